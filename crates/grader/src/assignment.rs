@@ -1,4 +1,8 @@
-//! An assignment: its TOML file, the files beside it, and the cases that a seed draws from it.
+//! Loads and describes an assignment: an `assignment.toml` file, and the handout, starter code and
+//! test files next to it. [`Assignment::open`] finds the files (`load`), and then reads and
+//! validates the TOML (`parse`). Most of the other submodules each read one TOML table. The
+//! resulting [`Assignment`] tells the rest of the grader which test cases to run and what they are
+//! worth.
 
 mod case_files;
 mod checker;

@@ -1,4 +1,7 @@
-//! The command line, with a file for each subcommand. Nothing else prints or exits.
+//! The `grader` command line. `main` parses the arguments with clap, runs one subcommand, and turns
+//! the outcome into an exit code. Each subcommand has its own file, in which the doc comments on
+//! `Args` are the `--help` text. The rest of the crate returns values, and leaves printing to this
+//! module.
 
 mod assignment;
 mod check;

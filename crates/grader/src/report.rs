@@ -1,4 +1,7 @@
-//! Results into text, tables and pages. What a student sees is rendered from [`Feedback`] alone.
+//! Turns grading results into text, CSV tables and web pages. The commands, `grading_run` and the
+//! marking page call this module, which returns strings or bytes and prints nothing. Everything
+//! that a student sees is rendered from a [`Feedback`], which leaves out what the student must not
+//! see, such as hidden test cases.
 
 mod class_table;
 mod drawing;

@@ -1,4 +1,6 @@
-//! Reads `input_file` and `output_file`, which may stand in the table of any judge that runs a program.
+//! Reads the `input_file` and `output_file` keys of `assignment.toml`. They name the files that a
+//! student's program reads and writes, such as `data.txt`. They are allowed in the `[judge.KIND]`
+//! table of any judge that runs a whole program.
 
 use serde::Deserialize;
 use toml::Spanned;
@@ -8,7 +10,8 @@ use super::mistake::Mistake;
 use crate::judges::CaseFiles;
 use crate::text::path;
 
-/// Takes the two keys out of `[judge.KIND]`, so that no judge needs to know them.
+/// Removes `input_file` and `output_file` from `[judge.KIND]` and returns their values, so that no
+/// judge has to parse these keys.
 pub fn take_from(document: &mut DeTable<'_>) -> Result<CaseFiles, Mistake> {
     let mut files = CaseFiles::default();
     if let Some(DeValue::Table(judges)) = document.get_mut("judge").map(Spanned::get_mut) {

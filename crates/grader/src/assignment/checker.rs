@@ -1,4 +1,6 @@
-//! Finds the source of the instructor's checker among the assignment's files.
+//! Finds the source code of an assignment's checker. A *checker* is a program, written by the
+//! instructor, that decides whether a student's output is correct. `parse` calls this module to
+//! collect the checker's files and to work out their language.
 
 use super::languages;
 use super::named_files::CheckerLocation;
@@ -7,20 +9,21 @@ use crate::judges::CheckerSettings;
 use crate::source::is_header;
 use crate::text::{SourceFile, path};
 
-/// The source code of the instructor's checker. A checker may be written in any built-in language, even
-/// one that the assignment does not accept from students.
+/// The source code of the instructor's checker. A checker may be written in any built-in language,
+/// even a language that the assignment does not accept from students.
 #[derive(Clone, Debug)]
 pub struct CheckerSource {
     pub settings: CheckerSettings,
-    /// The key of the language, such as `python`.
+    /// The key of the checker's language, such as `python`.
     pub key: String,
     pub language: Language,
-    /// The paths are from the checker's own folder.
+    /// The checker's files, with paths relative to the checker's folder.
     pub files: Vec<SourceFile>,
 }
 
 impl CheckerSource {
-    /// `files` are the assignment's own.
+    /// Finds the checker among the assignment's `files`. Returns a message for the instructor if
+    /// the checker is missing, or if its files do not match exactly one built-in language.
     pub fn find(settings: CheckerSettings, files: &[SourceFile]) -> Result<Self, String> {
         let typed = settings.path.as_str();
         let is_one_file = files.iter().any(|file| file.path == typed);

@@ -1,4 +1,6 @@
-//! A checked assignment, and what can be asked of it.
+//! Defines [`Assignment`], the validated form of an `assignment.toml` and its files. The methods
+//! here answer simple questions, such as the total points or the language of a file. Other
+//! submodules add the methods for loading, picking test cases and judging.
 
 use std::collections::BTreeMap;
 
@@ -17,66 +19,71 @@ use crate::results::{Bug, Results, Site};
 use crate::sandbox::{Limits, Sandbox};
 use crate::text::{SourceFile, path};
 
-/// The newest `assignment.toml` that this release knows.
+/// The newest `format` number of `assignment.toml` that this release can read.
 pub const FORMAT: u32 = 1;
 
-/// The built-in assignments whose work a later one may build on.
+/// The built-in assignments that `builds_on` may name. Students reuse their code from these in
+/// later assignments.
 pub const EARLIER_PARTS: [&str; 2] = ["tourboard", "tourboard-open"];
 
-/// A checked `assignment.toml`, with the files that came with it.
+/// A validated `assignment.toml`, together with the assignment's other files.
 #[derive(Clone, Debug)]
 pub struct Assignment {
     pub name: String,
     pub title: String,
-    /// The folder that the handout asks for, which is preferred when a student hands in several.
+    /// The name of the folder that the handout asks for. If a student hands in several folders,
+    /// this folder is preferred.
     pub folder: Option<String>,
-    /// The built-in assignments for one of which part of the code was written.
+    /// The names of earlier built-in assignments. Part of a student's code, such as the board
+    /// class, was written for one of them.
     pub builds_on: Vec<String>,
     pub judge: AnyJudge,
     pub case_files: CaseFiles,
     pub checker: Option<CheckerSource>,
     pub run_limits: Limits,
     pub build_limits: Limits,
-    /// By the key of their table, such as `cpp`.
+    /// The languages that students may use, by the key of their TOML table, such as `cpp`.
     pub languages: BTreeMap<String, Language>,
     pub groups: Vec<Group>,
     /// In a copy for students, the points of the hidden groups that were left out. Otherwise 0.
     pub hidden_points: f64,
     pub requirements: Vec<AssignmentRequirement>,
     pub hints: BTreeMap<Bug, String>,
-    /// The share of a failed case's points that it still earns, by the bug that failed it.
+    /// For each bug, the share of its points that a test case still earns when that bug makes it
+    /// fail.
     pub partial_credit: BTreeMap<Bug, f64>,
     pub policy: Option<Policy>,
-    /// With none, no slip is looked for.
+    /// The `[repair]` table. If `None`, the grader does not search for automatic fixes.
     pub repair: Option<RepairSettings>,
-    /// With none, the steps of a search earn nothing.
+    /// The `[search_credit]` table. If `None`, correct steps of a search earn no points of their
+    /// own.
     pub search_credit: Option<SearchCredit>,
     pub review: ReviewSettings,
-    /// The items that the marking page starts with.
+    /// The rubric items that the marking page starts with.
     pub rubric: Vec<RubricItem>,
-    /// Every file in the assignment's folder, `assignment.toml` included.
+    /// All of the assignment's files, including `assignment.toml` but not the model answers.
     pub files: Vec<SourceFile>,
 }
 
 impl Assignment {
-    /// The most that can be earned in the groups that no person marks.
+    /// Returns the total points of the groups that are not marked by hand.
     pub fn automatic_points(&self) -> f64 {
         self.max_score() - self.manual_groups().map(|group| group.points).sum::<f64>()
     }
 
-    /// The groups that a person marks.
+    /// Returns the groups that are marked by hand.
     pub fn manual_groups(&self) -> impl Iterator<Item = &Group> {
         let groups = self.groups.iter();
         groups.filter(|group| group.kind == GroupKind::Manual)
     }
 
-    /// One of the assignment's own files, by its path from `assignment.toml`.
+    /// Returns the assignment's file at `path`, which is relative to the assignment's folder.
     pub fn file(&self, path: &str) -> Option<&SourceFile> {
         self.files.iter().find(|file| file.path == path)
     }
 
-    /// The files under one of the assignment's folders, such as `starter/cpp`, with paths from
-    /// there.
+    /// Returns the files under one of the assignment's folders, such as `starter/cpp`. Their paths
+    /// are relative to that folder.
     pub fn files_under(&self, folder: &str) -> Vec<SourceFile> {
         let files = self.files.iter();
         files
@@ -89,7 +96,8 @@ impl Assignment {
             .collect()
     }
 
-    /// The files that stand in for those that a submission in this language leaves out.
+    /// Returns the files that the assignment supplies for this language. A supplied file is used
+    /// when a submission does not have its own version.
     pub fn supplied(&self, language: &Language) -> Vec<SourceFile> {
         language
             .supplied
@@ -98,6 +106,7 @@ impl Assignment {
             .collect()
     }
 
+    /// Returns the files of the assignment's test code for this language, which provide `main`.
     pub fn harness(&self, language: &Language) -> Vec<SourceFile> {
         language
             .harness
@@ -106,19 +115,21 @@ impl Assignment {
             .collect()
     }
 
-    /// The languages whose tools are needed: those that students may use, and the checker's.
+    /// Returns the languages whose compilers or interpreters must be installed: the languages that
+    /// students may use, and the checker's language.
     pub fn needed_languages(&self) -> impl Iterator<Item = &Language> {
         let checker = self.checker.iter();
         let checker = checker.filter(|checker| !self.languages.contains_key(&checker.key));
         (self.languages.values()).chain(checker.map(|checker| &checker.language))
     }
 
-    /// The first of the languages whose sources end as this file does.
+    /// Returns the first language that uses this file's extension, or `None` if the file is not
+    /// source code in any of the assignment's languages.
     pub fn language_of(&self, path: &str) -> Option<&Language> {
         self.languages.values().find(|language| language.owns(path))
     }
 
-    /// What to look for in the source.
+    /// Returns the requirements to check in a student's source code.
     pub fn source_checks(&self) -> Vec<Requirement> {
         self.requirements
             .iter()
@@ -126,13 +137,14 @@ impl Assignment {
             .collect()
     }
 
-    /// Whether any requirement has a check of the wanted kind.
+    /// Returns whether `is_wanted` is true for the check of any requirement.
     pub fn has_check(&self, is_wanted: impl Fn(&Check) -> bool) -> bool {
         let mut all = self.requirements.iter();
         all.any(|required| is_wanted(&required.requirement.check))
     }
 
-    /// Whether feedback that is written now may show a repair's edit.
+    /// Returns whether feedback that is written now may show the edit of an automatic fix, and not
+    /// only its line. That needs `show_edit = true`, and any deadline must have passed.
     pub fn may_show_edits(&self) -> bool {
         let is_past_due = self
             .policy
@@ -141,12 +153,15 @@ impl Assignment {
         is_past_due && self.repair.is_some_and(|repair| repair.show_edit)
     }
 
-    /// Starts nothing: each toolchain is looked for when a submission first needs it.
+    /// Creates the builder that compiles submissions. No process is started here: each compiler is
+    /// looked up when a submission first needs it.
     pub fn builder<'a>(&'a self, sandbox: &'a Sandbox) -> Builder<'a> {
         Builder::new(&self.languages, sandbox, self.build_limits, self.run_limits)
     }
 
-    /// Results with nobody in them yet. `check_as` is what a student types to repeat a case.
+    /// Returns results for this assignment that have no submissions yet. `check_as` is the
+    /// assignment argument that a student gives to `grader check`, and `contained` says whether the
+    /// sandbox is used.
     pub fn blank_results(&self, check_as: String, contained: bool) -> Results {
         Results {
             format: crate::results::FORMAT,

@@ -1,4 +1,7 @@
-//! Which of an assignment's cases are run.
+//! Chooses which of an assignment's test cases are run. Each test group has *pools* of test cases,
+//! and a pool may say how many to *draw* (pick at random). `grader grade` draws with one seed for
+//! the whole class, so every student gets the same test cases. `grader check` runs them all, or the
+//! one that `--case` names.
 
 use std::hash::{BuildHasher, RandomState};
 
@@ -7,18 +10,20 @@ use crate::judges::{Case, Dice, Pool};
 use crate::text::closest;
 
 impl Assignment {
-    /// Every case that any seed can draw.
+    /// Returns every test case in every pool, whichever seed is used.
     pub fn all_cases(&self) -> Vec<Case> {
         self.pools().flat_map(|pool| pool.cases.clone()).collect()
     }
 
-    /// The cases for a class. Editing one group or board leaves the draw for the others as it was.
+    /// Returns the test cases that `seed` picks. Each pool is drawn independently, so editing one
+    /// group or board does not change the test cases picked for the others.
     pub fn drawn_cases(&self, seed: u64) -> Vec<Case> {
         self.pools().flat_map(|pool| draw(pool, seed)).collect()
     }
 
-    /// The public case that a student means by `name`, or what to tell them. Where two groups have a case of
-    /// one name, `GROUP/NAME` tells them apart.
+    /// Returns the public test case that a student named with `--case`, or an error message for the
+    /// student. If two groups have a test case of the same name, `GROUP/NAME` selects one. The
+    /// judge may also create a test case that is not listed, such as `5x6@0,0`.
     pub fn case_named(&self, name: &str) -> Result<Case, String> {
         let mut public = self.all_cases();
         public.retain(|case| !case.hidden);
@@ -50,7 +55,8 @@ impl Assignment {
         })
     }
 
-    /// A sentence for each way in which a draw could cost a correct program points.
+    /// Returns a warning for each way in which a correct program could lose points on the test
+    /// cases that might be drawn.
     pub fn unfairness(&self) -> Vec<String> {
         let mut warnings = Vec::new();
         for group in self.groups.iter().filter(|group| group.affects_score()) {
@@ -66,7 +72,7 @@ impl Assignment {
     }
 }
 
-/// Short enough to read out.
+/// Returns a random seed. It has at most six digits, so that it is easy to read out and type.
 pub fn new_seed() -> u64 {
     RandomState::new().hash_one(()) % 1_000_000
 }
@@ -85,7 +91,7 @@ fn draw(pool: &Pool, seed: u64) -> Vec<Case> {
         .collect()
 }
 
-/// A case's name, however it was typed.
+/// Normalises a test case's name for comparison, so that `5×5 @ (0, 0)` matches `5x5@0,0`.
 fn normalised(name: &str) -> String {
     name.to_lowercase()
         .replace('×', "x")

@@ -1,4 +1,7 @@
-//! A group of cases that share some points.
+//! Reads a `[[group]]` table of `assignment.toml`. A *test group* is a set of test cases that share
+//! some points. Each group has its own keys, such as `name` and `points`, and exactly one inner
+//! table that describes its test cases, such as `[group.tours]`. The assignment's judge reads that
+//! inner table, except for `builds`, `no_leaks` and `manual`, which are read here.
 
 use std::collections::HashSet;
 
@@ -13,49 +16,52 @@ use crate::judges::{
 };
 use crate::text::{SourceFile, is_one_word};
 
-/// A checked `[[group]]`.
+/// A validated test group.
 #[derive(Clone, Debug)]
 pub struct Group {
     pub name: String,
     pub title: String,
     pub points: f64,
-    /// Shown when `[hints]` has nothing for the bug.
+    /// The hint for a failed test case of this group, used if `[hints]` has no hint for the bug.
     pub hint: Option<String>,
-    /// Students see only the score of a hidden group.
+    /// Whether the test cases are secret. Students see only the title and score of a hidden group.
     pub hidden: bool,
     pub kind: GroupKind,
     pub pools: Vec<Pool>,
 }
 
-/// How a group's cases become points.
+/// How a group's points are worked out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum GroupKind {
-    /// Each scored case earns an equal share.
+    /// Each scored test case that passes earns an equal share of the points.
     Shared,
-    /// Nothing is earned, and each wrong answer costs its share of this many points.
+    /// The group earns no points. Each wrong answer costs its share of this many points.
     Penalty(f64),
-    /// Nothing is earned or lost, and a failed case becomes a note.
+    /// The group neither earns nor costs points. A failed test case only produces a note.
     Note,
-    /// A person gives the points.
+    /// A marker gives the points by hand.
     Manual,
-    /// The requirement of the same name earns the points or, if it is not met, costs this many.
+    /// The group earns its points if the requirement of the same name is met, and costs `penalty`
+    /// points if it is not.
     Requirement { penalty: f64 },
 }
 
-/// The task of `[group.builds]`, which no judge sees.
+/// The task of the test case in `[group.builds]`, which passes if the code compiles. No judge
+/// handles this task.
 #[derive(Debug)]
 pub struct MustBuild;
 
-/// The task of `[group.no_leaks]`. No judge sees it, since it needs a build of its own.
+/// The task of the test case in `[group.no_leaks]`, which passes if the program frees its memory.
+/// No judge handles this task, because the program must be compiled again to detect leaks.
 #[derive(Debug)]
 pub struct MustNotLeak;
 
-/// The tables that a group may have under any judge.
+/// The names of the inner tables that a group may have with any judge.
 const BUILDS: &str = "builds";
 const NO_LEAKS: &str = "no_leaks";
 const MANUAL: &str = "manual";
 
-/// A `[[group]]` as it is written, without its table of cases.
+/// A `[[group]]` as it is written in the TOML file, without its inner table of test cases.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct WrittenGroup {
@@ -97,7 +103,7 @@ impl Group {
         })
     }
 
-    /// Whether its cases can change a score.
+    /// Returns whether the group's results can change a student's score.
     pub fn affects_score(&self) -> bool {
         match self.kind {
             GroupKind::Penalty(penalty) => penalty > 0.0,
@@ -106,7 +112,8 @@ impl Group {
     }
 }
 
-/// Takes the tables of cases out of a group, and leaves its own keys.
+/// Removes a group's inner tables of test cases and returns them, leaving only the group's own
+/// keys. Fails if an inner table's name is not in `known`.
 fn take_tables<'a>(
     group: &mut Spanned<DeValue<'a>>,
     known: &[&str],

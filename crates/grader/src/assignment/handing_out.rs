@@ -1,5 +1,7 @@
-//! What students are given: an assignment without its secrets, starter code, and the record by
-//! which `grader check` knows what a folder is for.
+//! Prepares the parts of an assignment that students get: the starter code, and a copy of the
+//! assignment without its hidden test groups. It also makes and reads the *record*, which `grader
+//! init` saves in the `.grader` folder inside a student's folder. The record tells `grader check`
+//! which assignment that folder is for.
 
 use std::fs;
 use std::path::Path;
@@ -11,12 +13,14 @@ use super::load::{LoadError, TOML_NAME};
 use super::named_files::NamedFiles;
 use crate::text::{SourceFile, decode};
 
-/// Holds the record in a student's folder. Being hidden, it is never taken for their work.
+/// The folder, inside a student's folder, that contains the record. It is a hidden folder, so it is
+/// never read as part of the student's work.
 pub const RECORD_FOLDER: &str = ".grader";
-/// In that folder, the name of a built-in assignment. Any other assignment is there itself.
+/// The file in `RECORD_FOLDER` that names a built-in assignment. For any other assignment, that
+/// folder has a copy of the assignment instead.
 const BUILT_IN_NAME: &str = "built-in";
-/// Cargo leaves a folder that holds a manifest out of a package, so starters keep theirs under this
-/// name.
+/// The name under which starter code stores its `Cargo.toml`. When Cargo packages the grader, it
+/// leaves out any folder that contains a real `Cargo.toml`.
 const STORED_MANIFEST: &str = "Cargo.toml.in";
 
 #[derive(Debug, thiserror::Error)]
@@ -35,8 +39,9 @@ pub enum HandOutError {
 }
 
 impl Assignment {
-    /// The assignment without its hidden groups, their files and its rubric. Its TOML is written afresh,
-    /// since any comment may give one away.
+    /// Returns a copy of the assignment without its hidden groups, the files that only they use,
+    /// and its rubric. The copy's `hidden_points` key records what the hidden groups are worth. The
+    /// TOML is written again without comments, because a comment might reveal a hidden test case.
     pub fn for_students(&self) -> Result<Self, HandOutError> {
         if self.groups.iter().all(|group| group.hidden) {
             return Err(HandOutError::AllHidden);
@@ -64,7 +69,9 @@ impl Assignment {
         Ok(Self::from_files(TOML_NAME, files)?)
     }
 
-    /// The starter code for the language with this key, named as a student gets it.
+    /// Returns the starter code for the language `key`, such as `cpp`, with the paths that the
+    /// files will have in a student's folder. The list is empty if that language has no starter
+    /// code.
     pub fn starter(&self, key: &str) -> Vec<SourceFile> {
         let mut files = self.files_under(&format!("starter/{key}"));
         for file in &mut files {
@@ -75,7 +82,7 @@ impl Assignment {
         files
     }
 
-    /// The keys of the languages that have starter code.
+    /// Returns the keys of the languages that have starter code.
     pub fn starter_languages(&self) -> Vec<&str> {
         self.languages
             .keys()
@@ -84,15 +91,16 @@ impl Assignment {
             .collect()
     }
 
-    /// Whether this is one of the built-in assignments, unchanged.
+    /// Returns whether this assignment's files are identical to those of a built-in assignment.
     pub fn is_built_in(&self) -> bool {
         Self::built_in(&self.name).is_ok_and(|built_in| built_in.files == self.files)
     }
 
-    /// The files from which [`Self::recorded_in`] finds this assignment, with paths from a
-    /// student's folder.
+    /// Returns the files of the record, with paths relative to a student's folder.
+    /// [`Self::recorded_in`] loads the assignment from them.
     pub fn record(&self) -> Result<Vec<SourceFile>, HandOutError> {
-        // A built-in one goes by name, so that it improves with the grader.
+        // Record only the name of a built-in assignment, so that the student gets the improved
+        // assignment when the grader is updated.
         let mut files = if self.is_built_in() {
             vec![SourceFile::new(BUILT_IN_NAME, format!("{}\n", self.name))]
         } else {
@@ -114,7 +122,8 @@ impl Assignment {
         folders.any(|folder| Path::new(path).starts_with(folder))
     }
 
-    /// The assignment that `grader init` set a student's folder up for, if it did.
+    /// Loads the assignment that `grader init` recorded in a student's folder. Returns `None` if
+    /// the folder has no record.
     pub fn recorded_in(folder: &Path) -> Option<Result<Self, LoadError>> {
         let record = folder.join(RECORD_FOLDER);
         match fs::read(record.join(BUILT_IN_NAME)) {
@@ -127,8 +136,8 @@ impl Assignment {
     }
 }
 
-/// Removes the hidden groups and the rubric, and also a checker that only hidden groups use. `format` is
-/// removed so that it can be written first.
+/// Removes the hidden groups and the rubric from the TOML, and also a checker that only hidden
+/// groups use. `format` is removed too, so that the caller can write it as the first line.
 fn remove_secrets(table: &mut Table) {
     table.remove("rubric");
     table.remove("format");

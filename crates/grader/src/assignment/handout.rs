@@ -1,4 +1,6 @@
-//! Whether the points that a handout promises are those that its assignment gives.
+//! Checks that the points in an assignment's `handout.md` match its test groups. It reads the
+//! "Points" or "Marks" column of any Markdown table, and phrases such as "20 points". `grader
+//! assignment validate` and `grader assignment copy --for-students` print the warning.
 
 use super::definition::Assignment;
 use super::group::{Group, GroupKind};
@@ -8,7 +10,9 @@ use crate::text::{list, pattern, points};
 pattern!(IN_A_SENTENCE = r"(?i)\b(\d+(?:\.\d+)?) (?:points|marks)\b");
 
 impl Assignment {
-    /// A warning, if they differ. A handout may leave out a hidden group, and may give the total.
+    /// Returns a warning if the handout's points differ from the groups' points, or `None` if they
+    /// match or there is no handout. A handout may leave out a hidden group, and may state the
+    /// total.
     pub fn points_that_differ(&self) -> Option<String> {
         let handout = self.file(HANDOUT)?.text();
         let mut listed = points_column(&handout);
@@ -59,7 +63,7 @@ fn worth(group: &Group) -> f64 {
     }
 }
 
-/// The numbers under each heading "Points" or "Marks" in a Markdown table.
+/// Returns the numbers in every Markdown table column whose heading is "Points" or "Marks".
 fn points_column(handout: &str) -> Vec<f64> {
     let (mut numbers, mut column) = (Vec::new(), None);
     for line in handout.lines() {

@@ -1,4 +1,6 @@
-//! Putting a program before the assignment's judge.
+//! Runs the assignment's judge on a compiled program. The *judge* gives the program its input and
+//! decides whether each answer is correct. This module also adds the results of the `builds` and
+//! `no_leaks` test cases, which no judge handles.
 
 use super::definition::Assignment;
 use super::group::{MustBuild, MustNotLeak};
@@ -7,7 +9,7 @@ use crate::results::{Finding, Verdict};
 use crate::sandbox::SandboxError;
 
 impl Assignment {
-    /// What the judge makes of a program that has been built, in the order of `cases`.
+    /// Judges a compiled program on `cases`, and returns the results in the same order as `cases`.
     pub fn judge_program(
         &self,
         program: &mut dyn Runner,
@@ -18,7 +20,8 @@ impl Assignment {
             if case.task.get::<MustBuild>().is_some() {
                 judgement.add_unrun(case, Finding::new(Verdict::Correct, "your code compiles"));
             } else if case.task.get::<MustNotLeak>().is_some() {
-                // The examiner replaces this finding, unless it was given a ready program.
+                // This finding is a placeholder that the examiner replaces after its leak check. It
+                // stays only for `check --program`, where there is no source code.
                 let reason = "memory leaks can be checked only if the grader has the source code";
                 let unscored = Case {
                     counts: false,
@@ -33,7 +36,9 @@ impl Assignment {
         Ok(judgement)
     }
 
-    /// As [`Self::judge_program`], with each case judged as it would be beside the `others`.
+    /// Like [`Self::judge_program`], but gives each of `cases` the result that it would get in a
+    /// full run with the `others`. The `others` are run only if the judge says that they could
+    /// change a result.
     pub fn judge_among(
         &self,
         program: &mut dyn Runner,

@@ -1,4 +1,6 @@
-//! The languages that the grader knows, from which an assignment's tables are filled in.
+//! The built-in language settings, which are in `languages.toml`. They say how to compile and run
+//! C, C++, Java, Python and Rust. An assignment can write an empty table such as `[language.cpp]`,
+//! and `parse` calls this module to fill in the missing keys.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -12,11 +14,13 @@ use crate::text::list;
 
 const BUILT_IN: &str = include_str!("languages.toml");
 
-/// No language can do without these. A table that has them all is complete, and means just what
-/// it says: that is how a key such as `debug` is done without.
+/// The keys that every language needs. A table that has all of them is complete, and gets no
+/// defaults. That is how an assignment can leave out a default key such as `debug`.
 const ESSENTIAL: [&str; 4] = ["name", "extensions", "tool", "run"];
 
-/// Adds to each incomplete `[language.KEY]` what it lacks of the built-in language of that key.
+/// Fills in the missing keys of each incomplete `[language.KEY]` table from the built-in language
+/// with that key. Fails if the key is not a built-in language and the table has none of the
+/// essential keys.
 pub fn fill_in(document: &mut DeTable<'_>) -> Result<(), Mistake> {
     let Some(DeValue::Table(tables)) = document.get_mut("language").map(Spanned::get_mut) else {
         return Ok(());
@@ -38,14 +42,16 @@ pub fn fill_in(document: &mut DeTable<'_>) -> Result<(), Mistake> {
     Ok(())
 }
 
-/// The built-in languages, by their keys.
+/// Returns the built-in languages by their keys, such as `cpp`.
 pub fn built_in() -> &'static BTreeMap<String, Language> {
     static LANGUAGES: LazyLock<BTreeMap<String, Language>> =
         LazyLock::new(|| toml::from_str(BUILT_IN).expect("the built-in languages are valid"));
     &LANGUAGES
 }
 
-/// Whether a language's tool is looked up exactly as one of the built-in languages' is.
+/// Returns whether the language finds its compiler or interpreter with only a built-in language's
+/// `tool`, `home` and `tool_variable` values. If not, the lookup runs commands that the assignment
+/// chose, and they must not be trusted.
 pub fn has_built_in_lookup(language: &Language) -> bool {
     built_in().values().any(|built_in| {
         let is_known = |tool| built_in.tool.contains(tool);

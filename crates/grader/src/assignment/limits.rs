@@ -1,4 +1,6 @@
-//! `[limits.run]` and `[limits.build]` as they are written.
+//! Reads the `[limits.run]` and `[limits.build]` tables of `assignment.toml`. They limit the time,
+//! memory and other resources for running and for compiling a student's code. Every key is
+//! optional, and a missing key gets the default limit.
 
 use serde::Deserialize;
 
@@ -23,6 +25,8 @@ pub(super) struct WrittenLimits {
 }
 
 impl WrittenLimits {
+    /// Returns these limits, with the `usual` value for each missing key. The default wall-clock
+    /// limit is at least ten times the CPU limit.
     pub fn or(&self, usual: Limits) -> Limits {
         let cpu = self.cpu_seconds.map_or(usual.cpu, Amount::seconds);
         Limits {

@@ -1,4 +1,6 @@
-//! Finding an assignment, built in or on disk.
+//! Finds an assignment and reads its files. The built-in assignments are embedded in the executable
+//! and opened by name. Any other assignment is opened by the path of its folder or TOML file. The
+//! files are then passed to `parse`.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -14,12 +16,13 @@ use crate::text::{SourceFile, closest, list, read_within, shell_word};
 
 pub const TOML_NAME: &str = "assignment.toml";
 
-/// The folders beside the TOML file that belong to the assignment, as do the files that it names. Whatever
-/// else is there, such as model answers or a class's downloads, is never read and so never copied to students.
+/// The folders next to the TOML file that are part of the assignment. The handout, and the files
+/// that the TOML names, are also part of it. Nothing else there is read, so model answers and a
+/// class's downloads are never copied to students.
 const OWN_FOLDERS: [&str; 3] = ["starter", "supplied", "harness"];
 pub(super) const HANDOUT: &str = "handout.md";
 
-/// Among the built-in assignments, the folder of other courses' handouts.
+/// The embedded folder of example assignments, which instructors can copy for other courses.
 const EXAMPLES: &str = "examples";
 
 const TOML_MEGABYTES: u64 = 4;
@@ -65,7 +68,8 @@ fn names_in(folder: &'static Dir<'static>) -> Vec<&'static str> {
 }
 
 impl Assignment {
-    /// Opens a built-in assignment by name, or a folder or TOML file by path.
+    /// Opens a built-in assignment by name, or a folder or TOML file by path. Fails if a test
+    /// case's `.ans` file is missing and the assignment has no checker.
     pub fn open(name_or_path: &Path) -> Result<Self, LoadError> {
         let assignment = Self::open_without_answers(name_or_path)?;
         let cases = assignment.all_cases();
@@ -82,7 +86,8 @@ impl Assignment {
         })
     }
 
-    /// As [`Self::open`], for an assignment whose `.ans` files are still to be written.
+    /// Like [`Self::open`], but allows `.ans` files to be missing, because they have not been
+    /// recorded yet.
     pub fn open_without_answers(name_or_path: &Path) -> Result<Self, LoadError> {
         let typed = name_or_path.to_string_lossy();
         let in_folder = name_or_path.join(TOML_NAME);
@@ -91,7 +96,8 @@ impl Assignment {
             (true, false) => Self::built_in(&typed),
             (false, true) => Self::from_disk(&in_folder),
             (false, false) if name_or_path.is_file() => Self::from_disk(name_or_path),
-            // A folder of the same name comes first, since a copy is often given its example's.
+            // An example is tried only after a folder of the same name, because instructors often
+            // give their copy the example's name.
             (false, false) if example_names().contains(&&*typed) => Self::built_in(&typed),
             (false, false) => Err(unknown(&typed)),
         }
@@ -130,7 +136,8 @@ impl Assignment {
         Self::from_files(&toml.display().to_string(), files)
     }
 
-    /// Reads the `assignment.toml` among `files`, which errors call `shown_as`.
+    /// Parses the `assignment.toml` among `files`. Error messages use `shown_as` as that file's
+    /// path.
     pub fn from_files(shown_as: &str, mut files: Vec<SourceFile>) -> Result<Self, LoadError> {
         files.sort_by(|a, b| a.path.cmp(&b.path));
         let toml = files
@@ -159,7 +166,8 @@ fn unknown(typed: &str) -> LoadError {
     }
 }
 
-/// The files at or under `place`. Their paths are from the assignment's `folder`, as `place` is.
+/// Returns the paths of the files at or under `place`, skipping anything named `target`. Both
+/// `place` and the returned paths are relative to the assignment's `folder`.
 fn paths_under(folder: &Path, place: &str) -> Result<Vec<String>, LoadError> {
     let folder = Path::new(".").join(folder);
     let (start, mut paths) = (folder.join(place), Vec::new());

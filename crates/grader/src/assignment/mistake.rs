@@ -1,4 +1,6 @@
-//! A mistake in `assignment.toml`, shown at its line with a suggestion.
+//! An error in a TOML file, such as `assignment.toml`. A [`Mistake`] has a message and the byte
+//! range that it is about. It is rendered like a compiler error: it quotes the line, underlines the
+//! range, and may add a suggestion.
 
 use std::ops::Range;
 
@@ -34,7 +36,9 @@ impl Mistake {
         Renderer::plain().render(&[report])
     }
 
-    /// serde quotes the unknown word first, and then each word that it expected.
+    /// Returns advice for a misspelt name or a wrongly quoted value, or `None` for other errors. A
+    /// serde message such as "unknown field `pionts`, expected `name` or `points`" quotes the
+    /// unknown word first, and then each allowed word.
     fn suggestion(&self) -> Option<String> {
         if self.message.starts_with("unknown ") {
             let mut quoted = self.message.split('`').skip(1).step_by(2);

@@ -1,15 +1,16 @@
-//! The files that `assignment.toml` names: its folders of cases, and its checker.
+//! Finds the files that `assignment.toml` names: its folders of test cases, and its checker.
 //!
-//! The loader must know these before the file is checked, and `for_students` must know which of them
-//! only hidden groups use. So the names are read from the plain TOML, and a mistake in them is left for
-//! `parse` to report.
+//! The loader needs these files before the TOML can be validated, and `for_students` needs to know
+//! which of them only hidden groups use. So the names are read from the raw TOML here, and `parse`
+//! reports any mistake in them later.
 
 use toml::Table;
 
 use crate::judges::case_folder;
 use crate::text::path;
 
-/// The folder of model answers. Its files are never part of a checker, since students get the checker.
+/// The name of the folder of model answers. Its files are never treated as part of a checker,
+/// because students get a copy of the checker.
 pub const MODEL_ANSWERS: &str = "solutions";
 
 #[derive(Default)]
@@ -18,16 +19,17 @@ pub struct NamedFiles {
     checker: Option<CheckerLocation>,
 }
 
-/// Where the checker's files are. Every path is from the assignment's folder.
+/// The location of the checker's files. Every path is relative to the assignment's folder.
 pub struct CheckerLocation {
     /// The value of the `checker` key.
     pub path: String,
-    /// Whether that path leads to a file, and not to a folder.
+    /// True if `path` is a file, and false if it is a folder.
     pub is_one_file: bool,
 }
 
 impl NamedFiles {
-    /// `is_file` says whether a path leads to a file.
+    /// Reads the names from an assignment's raw TOML. `is_file` must return whether a path,
+    /// relative to the assignment's folder, is a file.
     pub fn of(toml: &Table, is_file: impl Fn(&str) -> bool) -> Self {
         let groups = toml.get("group").and_then(|groups| groups.as_array());
         let folders = (groups.into_iter().flatten())
@@ -44,7 +46,8 @@ impl NamedFiles {
         }
     }
 
-    /// The files and folders that the loader must look in.
+    /// Returns the paths that the loader must search: each folder of test cases, and the checker's
+    /// folder or file.
     pub fn places(&self) -> impl Iterator<Item = &str> {
         let checker = self.checker.iter().map(|checker| match checker.folder() {
             "" => &checker.path,
@@ -65,7 +68,8 @@ impl NamedFiles {
 }
 
 impl CheckerLocation {
-    /// The folder that holds the checker's files. It is empty for a file beside `assignment.toml`.
+    /// Returns the folder that contains the checker's files, or "" if the checker is a file next to
+    /// `assignment.toml`.
     pub fn folder(&self) -> &str {
         match self.is_one_file {
             true => path::folder(&self.path),
@@ -73,8 +77,10 @@ impl CheckerLocation {
         }
     }
 
-    /// A checker that is a folder has every file under it. A checker that is a file has the files beside it
-    /// too, such as its header, unless it lies beside `assignment.toml`.
+    /// Returns whether the file at `path` is part of the checker. A checker that is a folder
+    /// includes every file under it. A checker that is a file includes the other files in its
+    /// folder, such as its header, unless that folder is the assignment's own. Model answers,
+    /// hidden files and `__pycache__` are never included.
     pub fn contains(&self, path: &str) -> bool {
         let is_included = match self.folder() {
             "" => path == self.path,

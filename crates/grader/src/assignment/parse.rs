@@ -1,4 +1,7 @@
-//! Checking `assignment.toml`.
+//! Parses and validates `assignment.toml`, and builds an [`Assignment`]. serde first reads the file
+//! into the `Written...` types, which match the TOML as the instructor wrote it. The rules that
+//! involve several keys are then checked. Each error is a [`Mistake`] that points to a place in the
+//! file.
 
 use std::collections::BTreeMap;
 
@@ -25,7 +28,8 @@ use crate::results::Bug;
 use crate::sandbox::Limits;
 use crate::text::{SourceFile, is_one_word};
 
-/// Read first and alone, since a newer format may have keys that this release would call mistakes.
+/// Only the `format` key. It is read before the rest, because a file in a newer format may have
+/// keys that this release would report as mistakes.
 #[derive(Deserialize)]
 struct FormatHeader {
     format: Option<Spanned<u32>>,
@@ -45,10 +49,11 @@ struct WrittenAssignment {
     #[serde(default)]
     limits: LimitsTable,
     language: BTreeMap<String, Spanned<Language>>,
-    /// What a group may hold depends on the judge, so they are read afterwards.
+    /// The groups are ignored here and read later by `read_groups`, because the keys that a group
+    /// may have depend on the judge.
     #[serde(rename = "group")]
     _groups: Vec<IgnoredAny>,
-    /// Written by [`Assignment::for_students`].
+    /// The points of the hidden groups that [`Assignment::for_students`] removed from this copy.
     #[serde(default)]
     hidden_points: f64,
     #[serde(default)]
@@ -101,7 +106,8 @@ pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake
     let requirements = read_requirements(written.requirement, &mut groups)?;
     let hints = match written.hints {
         Some(hints) => hints,
-        // The judge's own would hide a group's.
+        // Do not use the judge's default hints if a group has its own hint, because they would be
+        // shown in place of the group's hint.
         None if groups.iter().any(|group| group.hint.is_some()) => BTreeMap::new(),
         None => toml::from_str(written.judge.usual_hints())?,
     };
@@ -214,7 +220,8 @@ fn read_groups(
     Ok(groups)
 }
 
-/// Adds a group for each that is worth points.
+/// Validates and returns the requirements. For each requirement that has points or a penalty, also
+/// adds a group to `groups`.
 fn read_requirements(
     written: Vec<Spanned<WrittenRequirement>>,
     groups: &mut Vec<Group>,

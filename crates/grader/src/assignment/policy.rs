@@ -1,4 +1,7 @@
-//! When work is due, and what lateness costs.
+//! Reads the `[policy]` table, which gives an assignment's deadline and late penalty. It also works
+//! out how late a submission is, and `marks` then applies the penalty. Times in the policy are
+//! local clock times in the course's time zone, so a deadline of 17:00 stays at 17:00 when the
+//! clocks change.
 
 use jiff::civil::DateTime;
 use jiff::tz::{TimeZone, TimeZoneDatabase};
@@ -9,7 +12,7 @@ use std::{env, fs};
 
 use crate::text::closest;
 
-/// A checked `[policy]`. Its times are what clocks in `zone` show.
+/// A validated `[policy]` table. Its dates and times are local times in `zone`.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "WrittenPolicy")]
 pub struct Policy {
@@ -17,23 +20,23 @@ pub struct Policy {
     pub due: DateTime,
     pub grace: SignedDuration,
     pub per_day: Penalty,
-    /// Later work earns nothing.
+    /// The time after which late work earns no marks, if there is such a time.
     pub cut_off: Option<DateTime>,
-    /// For work whose download says nothing of when it came.
+    /// The rule for work whose time of handing in is not known.
     pub when_unknown: Rule,
-    /// For work that the course site marks late without saying by how much.
+    /// The rule for work that the course site flags as late without saying how late.
     pub when_marked_late: Rule,
 }
 
-/// What each late day costs.
+/// The penalty for each day that the work is late.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Penalty {
     Points(f64),
-    /// Of the points that the work earned.
+    /// A percentage of the points that the work earned.
     Percent(f64),
 }
 
-/// What to do when the time of handing in is not known.
+/// How to treat a submission whose exact time of handing in is not known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Rule {
@@ -42,18 +45,19 @@ pub enum Rule {
     Review,
 }
 
-/// How late a piece of work is.
+/// How late a submission is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lateness {
     OnTime,
     WithinGrace,
-    /// A day that has begun counts whole.
+    /// The number of days late. Part of a day counts as a whole day.
     Days(u32),
     PastCutOff,
 }
 
 impl Policy {
-    /// The same policy with another due time. The cut-off moves as far.
+    /// Returns this policy with a new due time, for a student who has an extension. The cut-off
+    /// moves by the same amount.
     pub fn extended_to(&self, due: DateTime) -> Self {
         let moved_by = due.duration_since(self.due);
         let cut_off = self.cut_off.map(|cut_off| cut_off.saturating_add(moved_by));
@@ -64,7 +68,8 @@ impl Policy {
         }
     }
 
-    /// When clocks show `clock`. In the hour that they repeat, this is the first time.
+    /// Converts a local time in the course's time zone to an instant. If that time occurs twice
+    /// because the clocks go back, returns the earlier instant.
     pub fn instant(&self, clock: DateTime) -> Timestamp {
         self.zone.to_timestamp(clock).unwrap_or(Timestamp::MAX)
     }
@@ -83,7 +88,8 @@ impl Policy {
         {
             return Lateness::PastCutOff;
         }
-        // A day ends when clocks show the due time again, which may be 23 or 25 hours on.
+        // A late day ends at the same local time as the deadline, so it lasts 23 or 25 hours when
+        // the clocks change. Start from an estimate that cannot be too high, and count up.
         let mut days = u32::try_from(late_by / (25 * 3600)).unwrap_or(0).max(1);
         while self.seconds_past(self.days_after_due(days), handed_in) > 0 {
             days += 1;
@@ -91,7 +97,8 @@ impl Policy {
         Lateness::Days(days)
     }
 
-    /// Whole seconds, since no course site shows a student anything finer.
+    /// Returns how many seconds `handed_in` is after the local time `clock`. Fractions of a second
+    /// are ignored, because no course site shows them to students.
     fn seconds_past(&self, clock: DateTime, handed_in: Timestamp) -> i64 {
         handed_in.as_second() - self.instant(clock).as_second()
     }
@@ -105,7 +112,7 @@ impl Policy {
         self.show(self.instant(clock))
     }
 
-    /// An instant as the course's clocks show it, such as `Fri 22 Jan 2027 17:00 EST`.
+    /// Formats an instant in the course's time zone, such as `Fri 22 Jan 2027 17:00 EST`.
     pub fn show(&self, instant: Timestamp) -> String {
         let clock = self.zone.to_datetime(instant);
         let pattern = if clock.second() == 0 {
@@ -176,7 +183,7 @@ impl TryFrom<WrittenPolicy> for Policy {
     }
 }
 
-/// A date and a time of day, with or without quotes.
+/// A local date and time in the TOML file, written either as a string or as a TOML date-time.
 struct WrittenTime(DateTime);
 
 impl<'de> Deserialize<'de> for WrittenTime {
@@ -203,7 +210,8 @@ struct WrittenZone(TimeZone);
 impl<'de> Deserialize<'de> for WrittenZone {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (name, zones) = (String::deserialize(deserializer)?, newest_zones());
-        // `EST` is in the database too, but it never changes to summer time, as New York does.
+        // Accept only a place name such as `America/New_York`, or `UTC`. The database also has
+        // `EST`, but that zone never changes to summer time, and New York does.
         let is_place = name.contains('/') || name.eq_ignore_ascii_case("UTC");
         if let Some(zone) = zones.get(&name).ok().filter(|_| is_place) {
             return Ok(Self(zone));
@@ -225,8 +233,8 @@ impl<'de> Deserialize<'de> for WrittenZone {
     }
 }
 
-/// Countries change their rules, so the system's data is used only if it shows itself to be newer
-/// than ours.
+/// Returns the system's time zone database if its version is newer than the bundled database, and
+/// otherwise the bundled database. The newer is preferred because countries change their rules.
 fn newest_zones() -> TimeZoneDatabase {
     let folder = env::var_os("TZDIR").map_or("/usr/share/zoneinfo".into(), PathBuf::from);
     let mut files = ["tzdata.zi", "+VERSION"].into_iter();

@@ -1,4 +1,6 @@
-//! `[repair]`: what a program earns that is one or two slips from right.
+//! Reads the `[repair]` table of `assignment.toml`. With this table, the grader searches for an
+//! *automatic fix*: one or two small edits that make a failing program pass. The table says what
+//! share of the fixed program's mark the student gets.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
@@ -6,18 +8,20 @@ use serde::{Deserialize, Deserializer};
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct RepairSettings {
-    /// The share of the repaired program's mark.
+    /// The share of the fixed program's mark that a student gets if one edit fixes the program.
     #[serde(deserialize_with = "share")]
     pub one_edit: f64,
-    /// With none, a second slip is not looked for.
+    /// The share that a student gets if two edits are needed. If this is 0, which is the default,
+    /// the grader does not search for a second edit.
     #[serde(default, deserialize_with = "share")]
     pub two_edits: f64,
-    /// Whether the feedback that `grade` writes after the deadline shows the edit itself.
+    /// Whether the feedback that `grade` writes after the deadline shows the edit itself, and not
+    /// only the line that has the bug.
     #[serde(default)]
     pub show_edit: bool,
 }
 
-/// Reads a number from 0 to 1.
+/// Deserialises a share of the points, and rejects a number outside the range 0 to 1.
 pub fn share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
     match f64::deserialize(deserializer)? {
         share if (0.0..=1.0).contains(&share) => Ok(share),

@@ -1,4 +1,7 @@
-//! `[[requirement]]`: something to look for in the source, and what hangs on it.
+//! Reads a `[[requirement]]` table of `assignment.toml`. A *requirement* is something that the
+//! source code must have or avoid, whatever the program prints, such as recursion. The table also
+//! says what the requirement is worth, and whether a submission that does not meet it needs review.
+//! The `requirements` module does the checking.
 
 use std::collections::BTreeMap;
 
@@ -9,8 +12,8 @@ use crate::requirements::{Check, Queries, Requirement};
 use crate::source::{Grammar, words};
 use crate::text::is_one_word;
 
-/// A requirement, with whether a person is asked when it is not met. Its points are a [`Group`] of
-/// the same name.
+/// A requirement, and whether a submission that does not meet it needs review (`asks`). Any points
+/// for the requirement are in a [`Group`] of the same name.
 #[derive(Clone, Debug)]
 pub struct AssignmentRequirement {
     pub requirement: Requirement,
@@ -47,7 +50,7 @@ enum CheckKind {
 }
 
 impl WrittenRequirement {
-    /// With its group, if it is worth points.
+    /// Validates the table. Returns the requirement, and its group if it has points or a penalty.
     pub fn read(mut self) -> Result<(AssignmentRequirement, Option<Group>), String> {
         if !is_one_word(&self.name) {
             return Err(
@@ -105,7 +108,8 @@ impl WrittenRequirement {
         })
     }
 
-    /// One that the check did not take.
+    /// Returns a key that was given but that this kind of check does not use. Call this after
+    /// `take_check`, which removes the keys that it uses.
     fn unused_key(&self) -> Option<&'static str> {
         let given = [
             ("type", self.type_name.is_some()),

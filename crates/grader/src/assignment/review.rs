@@ -1,4 +1,5 @@
-//! `[review]`: when a mark that is not full goes to a person.
+//! Reads the `[review]` table of `assignment.toml`. The table sets how low a score must be for the
+//! submission to be flagged for review by a marker.
 
 use serde::Deserialize;
 
@@ -7,7 +8,8 @@ use super::repairs::share;
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ReviewSettings {
-    /// A score under this share of the automatic points goes to a person.
+    /// A submission needs review if its score is below this share of the automatically marked
+    /// points.
     #[serde(deserialize_with = "share")]
     pub ask_below: f64,
 }

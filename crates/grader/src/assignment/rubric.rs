@@ -1,4 +1,6 @@
-//! `[[rubric]]`: the items that the marking page starts with.
+//! Reads the `[[rubric]]` tables of `assignment.toml`. A rubric item is a ready-made comment with
+//! points, such as "Untidy code, -2", that a marker can apply to a submission. These tables give
+//! the items that the marking page starts with.
 
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
@@ -6,14 +8,15 @@ use toml::Spanned;
 use super::group::{Group, GroupKind};
 use super::mistake::Mistake;
 
-/// One line of the rubric.
+/// One rubric item, which a marker can apply to a submission.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct RubricItem {
     pub title: String,
-    /// A deduction is negative.
+    /// The points that the item adds. A deduction is negative.
     pub points: f64,
-    /// The manual group whose mark it changes. With none, it changes the mark for the whole work.
+    /// The name of the hand-marked group whose mark the item changes. If `None`, the item changes
+    /// the total score.
     pub group: Option<String>,
 }
 

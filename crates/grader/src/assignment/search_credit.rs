@@ -1,4 +1,7 @@
-//! `[search_credit]`: what a solver earns for the steps of its search that were seen to hold.
+//! Reads the `[search_credit]` table of `assignment.toml`, which gives partial credit for a
+//! backtracking search. The grader traces the program and checks nine *steps* of its search, such
+//! as undoing a move. Each step has a weight, and a program that fails test cases can still earn
+//! points for its correct steps.
 
 use std::collections::BTreeMap;
 
@@ -11,10 +14,10 @@ use crate::results::{SearchReport, Step};
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SearchCredit {
-    /// The share of the automatic points that a search earns if every step holds.
+    /// The share of the automatically marked points that a search earns if every step is correct.
     #[serde(deserialize_with = "share")]
     pub share: f64,
-    /// A step that is left out has its default weight.
+    /// The relative weight of each step. A step that is not listed has its default weight.
     #[serde(default, deserialize_with = "weights")]
     weights: BTreeMap<Step, f64>,
 }
@@ -43,7 +46,7 @@ fn weights<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<Step, 
 }
 
 impl SearchCredit {
-    /// The share of the automatic points that one step earns.
+    /// Returns the share of the automatically marked points that one correct step earns.
     pub fn share_of(&self, step: Step) -> f64 {
         let weight = |step| {
             self.weights
@@ -54,7 +57,7 @@ impl SearchCredit {
         self.share * weight(step) / Step::ALL.map(weight).iter().sum::<f64>()
     }
 
-    /// The share of the automatic points that a search earns.
+    /// Returns the share of the automatically marked points that this search earns for its steps.
     pub fn share_for(&self, search: &SearchReport) -> f64 {
         let steps = search.steps.iter();
         let earning = steps.filter(|step| step.earns_its_part());

@@ -1,4 +1,7 @@
-//! `grader assignment`: an instructor's own version of an assignment.
+//! `grader assignment`: the subcommands with which an instructor makes their own assignment. The
+//! usual order is `copy` an existing assignment, edit the copy, `record` its expected outputs and
+//! `validate` the result. `package` then makes a Gradescope autograder, whose scripts run
+//! `autograde`.
 
 mod autograde;
 mod copy;
@@ -10,7 +13,7 @@ use super::output::CommandStatus;
 
 #[derive(clap::Subcommand)]
 pub enum AssignmentCommand {
-    /// Copy an assignment, either to edit it or to give it to students without its hidden test cases
+    /// Copy an assignment, to edit it or to give it to students without its hidden test cases
     Copy(copy::Args),
     /// Run a model answer, and save its output as each test case's expected output (`.ans` file)
     Record(record::Args),

@@ -1,4 +1,7 @@
-//! `grader check`: one submission or one ready program, on every case that `grade` could draw.
+//! `grader check`, the command that students run while they work. It tests one submission, or one
+//! compiled program, on every test case that `grade` could pick, and shows the first thing to fix.
+//! `target` finds the assignment and the folder, `round` runs one check, and `show` prints the
+//! results. With `--watch`, `watch` repeats the check after each save.
 
 use self::round::{CheckRound, CheckSession};
 use self::show::CheckStage;
@@ -86,7 +89,9 @@ pub fn run_on(args: &Args, mut target: CheckTarget) -> anyhow::Result<CommandSta
     Ok(status(&graded))
 }
 
-/// Leaves only the case's own group, and makes the case count even if it is only worth a note.
+/// Prepares the assignment for `--case` by removing the requirements and every group except the
+/// test case's own. If that group only produces a note, it becomes a scored group, so that a
+/// failure is reported as a failure.
 fn narrow_to(assignment: &mut Assignment, case: &Case) {
     assignment.groups.retain(|group| group.name == case.group);
     assignment.requirements.clear();

@@ -1,4 +1,6 @@
-//! `grader doctor`: the compilers and the containment that this machine has.
+//! `grader doctor` reports whether this machine is ready to check and grade code. It says whether
+//! the sandbox works, and which of an assignment's compilers and interpreters are installed. For
+//! each missing tool, it prints advice on installing the tool.
 
 use std::env::consts::{ARCH, OS};
 use std::path::PathBuf;
@@ -10,7 +12,8 @@ use crate::report::{HEADING, tick_or_cross};
 use crate::sandbox::{Sandbox, SandboxError};
 use crate::text::one_line;
 
-/// The built-in assignment with the most languages.
+/// The assignment that is used if none is named. Of the built-in assignments, it accepts the most
+/// languages.
 const DEFAULT_ASSIGNMENT: &str = "knights-tour";
 
 const CONTAINED: &str =

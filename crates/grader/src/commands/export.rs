@@ -1,5 +1,7 @@
-//! `grader export`: a gradebook that a course site can import, from one assignment or from a project of
-//! several parts.
+//! `grader export` writes a gradebook that a course site, such as Canvas, can import. The scores
+//! come from the output folder of `grader grade`, or from a *project*: a TOML file that combines
+//! the results of several assignments. `course::export` makes the files, and this module checks the
+//! arguments and saves the files.
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf, absolute};
@@ -73,7 +75,8 @@ fn export_project(args: &Args) -> anyhow::Result<CommandStatus> {
     for part in &project.parts {
         check_outputs(args, &part.folder)?;
     }
-    // A gradebook that cannot be read is reported when it is filled in.
+    // Ignore a gradebook that cannot be read. `export_to_site` reads it again and reports the
+    // error.
     let roster = args
         .gradebook
         .as_deref()
@@ -102,7 +105,8 @@ fn export_project(args: &Args) -> anyhow::Result<CommandStatus> {
     Ok(CommandStatus::Success)
 }
 
-/// `feedback` is the folder with each submission's feedback.
+/// Writes the gradebook for `site`, and the feedback zip if one was asked for. `feedback` is the
+/// folder with each submission's feedback files.
 fn export_to_site(
     args: &Args,
     site: Site,
@@ -132,6 +136,7 @@ fn export_to_site(
     Ok(CommandStatus::Success)
 }
 
+/// Fails if `-o` or `--feedback` would overwrite an input file, or each other.
 fn check_outputs(args: &Args, folder: &Path) -> anyhow::Result<()> {
     let mut inputs = recorded_inputs(folder)?;
     inputs.extend([args.dir.clone(), folder.join(template::NAME)]);
@@ -158,7 +163,8 @@ fn deliver(export: &Export, path: Option<&Path>) -> anyhow::Result<()> {
     match path {
         Some(path) => write_file(path, &export.bytes)?,
         None if io::stdout().is_terminal() => print(&printable(&decode(&export.bytes)))?,
-        // The bytes may be UTF-16, and `print` would take some of them for control characters.
+        // Write the raw bytes. They may be UTF-16, and `print` would remove some of them as control
+        // characters.
         None => ignore_broken_pipe(
             io::stdout()
                 .write_all(&export.bytes)

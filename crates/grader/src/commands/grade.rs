@@ -1,4 +1,6 @@
-//! `grader grade`: a whole class, from a folder or an archive to results and feedback.
+//! `grader grade` grades a whole class, from a folder or from a course site's download.
+//! `grading_run` does the grading and writes the results and feedback. This module chooses the
+//! sandbox, shows progress, and prints the class table and the instructor's next step.
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};

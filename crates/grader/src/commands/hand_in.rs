@@ -1,4 +1,6 @@
-//! `grader hand-in`: the zip that the handout asks for, checked as the instructor will get it.
+//! `grader hand-in` makes the zip file that the handout asks for. It then runs `grader check` on
+//! the zip itself, so that the student sees the results for exactly the files that the instructor
+//! will get. The command uploads nothing.
 
 use std::path::{Path, PathBuf};
 
@@ -35,7 +37,8 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
         Some(path) => path,
         None => default_zip_path(&target)?,
     };
-    // A slip of the fingers must not put a zip in the place of a source file.
+    // Require `.zip`, so that a typing mistake such as `-o main.cpp` cannot overwrite a source
+    // file.
     ensure!(
         path.extension()
             .is_some_and(|ending| ending.eq_ignore_ascii_case("zip")),
@@ -70,7 +73,8 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     Ok(status)
 }
 
-/// Inside the folder, it would soon be an older copy of the code beside it.
+/// Returns the default path of the zip file, which is next to the student's folder. Inside the
+/// folder, the zip would soon be an out-of-date copy of the code around it.
 fn default_zip_path(target: &CheckTarget) -> anyhow::Result<PathBuf> {
     let (assignment, folder) = (&target.assignment, std::path::absolute(&target.folder)?);
     let name = assignment.folder.as_ref().unwrap_or(&assignment.name);
@@ -81,7 +85,9 @@ fn default_zip_path(target: &CheckTarget) -> anyhow::Result<PathBuf> {
     Ok(parent.join(format!("{name}.zip")))
 }
 
-/// All that the grader reads of the work, but for papers that were handed out with it.
+/// Returns the files to put in the zip: every file that the grader reads from the submission,
+/// except an unchanged `handout.md` or starter `Makefile`. If the handout asks for a folder, the
+/// paths start with that folder.
 fn contents(assignment: &Assignment, submission: &Submission) -> anyhow::Result<Vec<SourceFile>> {
     let mut handed_out = assignment.starter(submission.language.as_deref().unwrap_or_default());
     handed_out.retain(|file| file.name() == "Makefile");

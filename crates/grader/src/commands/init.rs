@@ -1,4 +1,7 @@
-//! `grader init`: a student's folder, with the handout and starter code.
+//! `grader init` sets up a student's folder with the handout and the starter code. With `--from`,
+//! it also copies in the student's code from an earlier part of the coursework. It saves the
+//! assignment in the hidden `.grader` folder, so that `grader check` needs no arguments there. No
+//! existing file is ever overwritten.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -129,8 +132,9 @@ fn choose_language<'a>(
     }
 }
 
-/// A student's sources, apart from any `main` that they wrote to try them out: the starter has its
-/// own.
+/// Returns the student's source files from an earlier part, for `--from`. A file with a `main` that
+/// the student wrote to try out that part is left out, because the new starter code has its own
+/// `main`.
 fn earlier_work(
     folder: &Path,
     assignment: &Assignment,
@@ -154,6 +158,7 @@ fn earlier_work(
     Ok(files)
 }
 
+/// Returns whether the files from an earlier part are all still as `grader init` wrote them.
 fn is_untouched(own: &[SourceFile], folder: &Path, key: &str) -> bool {
     let Some(Ok(earlier)) = Assignment::recorded_in(folder) else {
         return false;
@@ -182,8 +187,9 @@ fn reminder_of_placeholders(files: &[SourceFile]) -> Option<String> {
     })
 }
 
-/// In a file that is asked for, the rest of the code is needed. Java and Python allow several
-/// mains.
+/// Returns whether `file` has a `main` that would clash with the starter code's `main`. This is
+/// false for a file that the handout asks for, because the rest of that file is needed. It is also
+/// false in Java and Python, which allow several `main` functions.
 fn is_trial_main(file: &SourceFile, language: &Language) -> bool {
     matches!(language.family, Some(Family::C | Family::Rust))
         && has_main(&Source::read(file), language.family)
@@ -193,8 +199,9 @@ fn is_trial_main(file: &SourceFile, language: &Language) -> bool {
             .any(|asked| asked.eq_ignore_ascii_case(&file.path))
 }
 
-/// Adds the supplied files that the code names, so that it builds without the grader. With no code,
-/// all of them.
+/// Adds the assignment's supplied files that the code mentions, directly or through another
+/// supplied file, so that the code compiles without the grader. If `files` is empty, adds every
+/// supplied file.
 fn add_supplied(files: &mut Vec<SourceFile>, assignment: &Assignment, language: &Language) {
     let mut spare = assignment.supplied(language);
     spare.retain(|supplied| {
@@ -218,7 +225,7 @@ fn is_named_in(supplied: &SourceFile, files: &[SourceFile]) -> bool {
     files.iter().any(|file| decode(&file.bytes).contains(stem))
 }
 
-/// Writes `files` under `folder`, or none of them if any is there already.
+/// Writes `files` under `folder`. If any of the files already exists, fails and writes nothing.
 pub(super) fn write_new(folder: &Path, files: &[SourceFile]) -> anyhow::Result<()> {
     ensure!(
         !folder.is_file(),

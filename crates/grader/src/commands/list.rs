@@ -1,4 +1,5 @@
-//! `grader list`: the built-in assignments.
+//! `grader list` prints two tables. The first has the built-in assignments, with the languages that
+//! have starter code. The second has the example assignments that an instructor can copy.
 
 use comfy_table::{Table, presets};
 
@@ -14,7 +15,7 @@ pub fn run(_args: Args) -> anyhow::Result<CommandStatus> {
         .into_iter()
         .map(Assignment::built_in)
         .collect::<Result<Vec<_>, _>>()?;
-    // Titles number the parts, so this is the order in which to do them.
+    // Sort the titles that have a part number first, in order. Students do the parts in that order.
     assignments.sort_by_key(|assignment| {
         (
             !assignment.title.contains(char::is_numeric),

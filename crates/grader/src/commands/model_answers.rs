@@ -1,4 +1,6 @@
-//! The folder that `--solutions` names.
+//! Reads an instructor's model answers from the folder that `--solutions` names. The `validate`,
+//! `record` and `similarity` commands use them. Each model answer is read in the same way as a
+//! student's submission.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -11,7 +13,8 @@ use crate::source::is_manifest;
 use crate::submission::Submission;
 use crate::submission::disk::file_name;
 
-/// Each folder in `folder`, or `folder` itself if the code lies straight in it.
+/// Reads each subfolder of `folder` as one model answer. If `folder` itself contains source files,
+/// it is read as the only model answer. Fails if no source code is found.
 pub fn read(folder: &Path, assignment: &Assignment) -> anyhow::Result<Vec<Submission>> {
     let mut paths = entries(folder).with_context(|| {
         format!(

@@ -1,4 +1,5 @@
-//! What the paths on a command line stand for.
+//! Interprets the path arguments that several subcommands share. An assignment argument may be a
+//! built-in name, a folder or a TOML file.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +8,8 @@ use anyhow::ensure;
 use crate::assignment::{Assignment, TOML_NAME, built_in_names};
 use crate::text::is_same_path;
 
-/// Where results go: `--out` or its default, but never the folder of submissions.
+/// Returns the folder for the results: `--out` if it was given, or else `graded/ASSIGNMENT`. Fails
+/// if that is the folder of submissions.
 pub fn out_folder(
     asked: Option<&Path>,
     assignment: &Assignment,
@@ -25,7 +27,8 @@ pub fn out_folder(
     Ok(out)
 }
 
-/// Where an assignment lies on disk, perhaps with model answers beside it.
+/// Returns the folder that contains the assignment, where its model answers may also be. Returns
+/// `None` if `typed` is not an assignment on disk, as for a built-in name.
 pub fn assignment_folder(typed: &Path) -> Option<PathBuf> {
     let path = typed.canonicalize().ok()?;
     if path.is_file() {
@@ -35,11 +38,13 @@ pub fn assignment_folder(typed: &Path) -> Option<PathBuf> {
     }
 }
 
-/// What a student types for `ASSIGNMENT` to repeat a case that `typed` was checked on.
+/// Returns the assignment argument for the `grader check` commands that students see in their
+/// feedback. `typed` is the argument that the instructor gave.
 pub fn check_as(typed: &Path, assignment: &Assignment) -> String {
     match typed.to_str() {
         Some(name) if built_in_names().contains(&name) || !typed.exists() => name.to_owned(),
-        // The instructor's own path means nothing on a student's machine.
+        // The instructor's path does not exist on a student's machine. `grader check` understands
+        // `./NAME` in any folder that `grader init` set up for this assignment.
         _ => format!("./{}", assignment.name),
     }
 }

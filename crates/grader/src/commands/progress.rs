@@ -1,5 +1,6 @@
-//! Progress through a class, on stderr: a bar in a terminal, and elsewhere a line for each
-//! submission that is run.
+//! Shows the progress of grading a class, on stderr. `grading_run` sends events, and
+//! [`ClassProgress`] displays them. In a terminal it draws a progress bar. Elsewhere, as in a log
+//! file, it prints a line for each submission that is run.
 
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
@@ -12,7 +13,7 @@ use super::output::{print_to_stderr, warn};
 use crate::grading_run::{Event, Freshness};
 use crate::text::{counted, one_line};
 
-/// Outside a terminal, a shorter wait than this is not worth a mention.
+/// Outside a terminal, the estimated time left is printed only if it is at least this long.
 const LONG_WAIT: Duration = Duration::from_secs(90);
 
 #[derive(Default)]

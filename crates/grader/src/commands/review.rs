@@ -1,4 +1,6 @@
-//! `grader review`: finishes the marking in a browser.
+//! `grader review` lets a marker finish marking a graded class in a browser. It starts the local
+//! web server from the `review` module, prints the link and opens it. The server runs until the
+//! marker presses Ctrl+C.
 
 use std::env;
 use std::io::{self, Write};

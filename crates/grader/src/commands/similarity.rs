@@ -1,4 +1,6 @@
-//! `grader similarity`: pairs of submissions that are worth a look.
+//! `grader similarity` finds pairs of submissions whose code is unusually alike. The `similarity`
+//! module does the comparison. This module reads the class and any model answers, writes
+//! `similarity.html`, and prints the most similar pairs. No grade is changed.
 
 use std::path::PathBuf;
 
@@ -14,7 +16,7 @@ use crate::results::{ResultsOutline, Student};
 use crate::similarity::{Comparison, LOWEST_SCORE, PAGE_NAME, Work, compare, page};
 use crate::text::{counted, one_line, write_atomically};
 
-/// Longer lists are left to the page and to `--json`.
+/// The most pairs, and the most notes, that are printed. The web page and `--json` show more.
 const LISTED: usize = 20;
 
 #[derive(clap::Args)]
@@ -43,7 +45,7 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     let mut works = Vec::new();
     if let Some(folder) = &args.solutions {
         for answer in model_answers::read(folder, &assignment)? {
-            // No submission's id has a slash, so this cannot be mistaken for one.
+            // A submission's id never contains a slash, so this id cannot clash with a student's.
             let id = format!("model-solution/{}", answer.id);
             works.push(Work {
                 id,
@@ -73,7 +75,8 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     }
     let path = out.join(PAGE_NAME);
     let graded = ResultsOutline::open(&out).ok();
-    // The results have the roster's names, which a download may lack.
+    // Also use the names from earlier grading results. They come from the roster, and the download
+    // may not have them.
     let own = class
         .submissions
         .iter()

@@ -1,4 +1,6 @@
-//! Signs of life on stderr while something slow is under way.
+//! Shows on stderr that slow work, such as compiling, is still running. A background thread draws a
+//! spinner in a terminal, or prints a line every five seconds elsewhere. The work can also set a
+//! [`StatusLine`], for example to show the first failed test case early.
 
 use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -10,12 +12,12 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::output::print_to_stderr;
 
 const TICK: Duration = Duration::from_millis(200);
-/// Where stderr is no terminal, a line is written after this many ticks, and again as often.
+/// The number of ticks between progress lines when stderr is not a terminal.
 const TICKS_PER_LINE: u32 = 25;
-/// A step that takes this long is worth naming.
+/// How long a step must run before [`StatusLine::show_if_slow`] shows its text.
 const LONG_STEP: Duration = Duration::from_millis(700);
 
-/// One line to show above the spinner. Each line must be safe for a terminal.
+/// One line of text above the spinner. The caller must remove control characters from the text.
 #[derive(Default)]
 pub struct StatusLine(Mutex<Option<QueuedLine>>);
 
@@ -26,7 +28,7 @@ struct QueuedLine {
 }
 
 impl StatusLine {
-    /// Shows this line until the work is done, unless an earlier one is already shown so.
+    /// Shows `text` until the work is done. Only the first call has any effect.
     pub fn show_until_done(&self, text: String) {
         self.set(QueuedLine {
             text,
@@ -35,7 +37,8 @@ impl StatusLine {
         });
     }
 
-    /// Shows this line only if no other replaces it soon.
+    /// Shows `text` after a short delay, unless another line replaces it first or `show_until_done`
+    /// has been called.
     pub fn show_if_slow(&self, text: String) {
         self.set(QueuedLine {
             text,
@@ -59,12 +62,12 @@ impl StatusLine {
     }
 }
 
-/// Does `work`, with a spinner in a terminal and a line every few seconds elsewhere.
+/// Runs `work` while showing a spinner labelled `activity`, and returns the result of `work`.
 pub fn with_spinner<T>(activity: &str, work: impl FnOnce() -> T) -> T {
     with_status_line(activity, &StatusLine::default(), work)
 }
 
-/// As [`with_spinner`], and also shows whatever `work` adds to the `status_line`.
+/// Like [`with_spinner`], but also shows the text that `work` puts in `status_line`.
 pub fn with_status_line<T>(
     activity: &str,
     status_line: &StatusLine,

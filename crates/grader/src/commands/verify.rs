@@ -1,4 +1,6 @@
-//! `grader verify`: judges one printed output.
+//! `grader verify` checks whether one program's printed output is a correct answer for a given
+//! board and starting square. It reads the output from a file or from stdin, and compiles and runs
+//! nothing. Students use it on their own output, and an assignment's checker can call it too.
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
@@ -19,7 +21,8 @@ Examples:
 
 Exit code: 0 for a correct answer, 1 for a wrong or unreadable one, 2 for bad usage.";
 
-/// In mebibytes. A program that spins at the end of its input would never stop printing.
+/// The most output that is read, in mebibytes. A program that loops forever at the end of its input
+/// would never stop printing.
 const LONGEST_OUTPUT: u64 = 256;
 
 #[derive(clap::Args)]

@@ -1,4 +1,6 @@
-//! The class at a glance, for the end of `grade`.
+//! The summary of a class that `grader grade` prints when it finishes. It has a table with a row
+//! for each submission, and the mean score. Below those are lists of the submissions that need
+//! review, the students who handed in nothing, and the files that were ignored.
 
 use comfy_table::{CellAlignment, Table, presets};
 
@@ -32,7 +34,9 @@ pub fn class_table(results: &Results) -> String {
     )
 }
 
-/// The bug that fails the most scored cases, or what kept the submission from being graded.
+/// Returns the text for the "Main problem" column: the bug that fails the most scored test cases,
+/// or "Not graded". If an automatic fix was found, the text also gives the file and line of each
+/// bug. The text is empty if nothing is wrong.
 pub fn main_problem(graded: &Graded) -> String {
     let title = match graded.examination.main_bug() {
         Some(bug) => bug.title(),
@@ -109,7 +113,7 @@ fn attention_lists(results: &Results) -> String {
         + &section("Not part of any submission", ignored.collect())
 }
 
-/// Longer lists are left to `index.html`.
+/// The most lines that are printed in each list. `index.html` has the full lists.
 const LISTED: usize = 20;
 
 fn section(title: &str, lines: Vec<String>) -> String {

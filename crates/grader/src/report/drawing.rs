@@ -1,4 +1,5 @@
-//! A student's board as text, with coordinates, and the squares at fault in brackets.
+//! Draws a student's board as text, for feedback in a terminal or a text file. The rows and columns
+//! are labelled. Squares with a mistake are shown in brackets, such as `[7]`.
 
 use crate::results::Drawing;
 

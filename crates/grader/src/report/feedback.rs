@@ -1,4 +1,7 @@
-//! All that one student may be told. Hidden cases, staff's notes and other students never get in.
+//! Builds a [`Feedback`], which has everything that one student may be told about their work. The
+//! text, HTML and Gradescope reports are all rendered from it. Hidden test cases, messages for
+//! staff and other students' results are left out here, so that no report can reveal them. Failed
+//! test cases are grouped by bug into [`Problem`]s, in the order in which to fix them.
 
 use serde::Serialize;
 
@@ -8,7 +11,7 @@ use crate::results::{EarlierPart, Repair, SearchReport};
 use crate::results::{LineComment, RequirementResult, RubricMark};
 use crate::text::shell_word;
 
-/// The name that is suggested for the replay of a search.
+/// The suggested file name for the page that replays a student's search.
 pub const REPLAY_FILE: &str = "search.html";
 
 #[derive(Clone, Debug, Serialize)]
@@ -22,48 +25,50 @@ pub struct Feedback {
     /// The points of the hidden test groups that the student's copy of the assignment leaves out.
     /// Only `grader check` sets this.
     pub points_not_checked: f64,
-    /// Whether a person is still to look at the work.
+    /// Whether the work still needs review, so that the score may change.
     pub provisional: bool,
-    /// Empty if the work could not be graded.
+    /// The score for each test group. Empty if the work could not be graded.
     pub groups: Vec<GroupScore>,
     pub steps: Vec<ScoreStep>,
     pub requirements: Vec<RequirementResult>,
     pub comments: Vec<String>,
     pub rubric: Vec<RubricMark>,
-    /// In the order of the source.
+    /// The marker's comments on lines of code, sorted by file and line.
     pub line_comments: Vec<LineComment>,
     pub convention: Option<String>,
     pub notes: Vec<String>,
     pub compiler_messages: String,
     pub repair: Option<Repair>,
     pub search: Option<SearchReport>,
-    /// Writes the replay of the search.
+    /// What the student should do to see a replay of their search, usually a `grader check`
+    /// command.
     pub replay_command: String,
-    /// Each bug once, in the order in which to fix them.
+    /// One entry for each bug, in the order in which to fix them.
     pub problems: Vec<Problem>,
-    /// The public cases.
+    /// The results of the public test cases.
     pub cases: Vec<CaseResult>,
     pub ignored: Vec<Ignored>,
 }
 
-/// One bug, shown by one of the cases that it fails.
+/// One bug in a student's program, with one failed test case as an example.
 #[derive(Clone, Debug, Serialize)]
 pub struct Problem {
     pub title: String,
     pub example: CaseResult,
-    /// The names of the other cases that it fails.
+    /// The titles of the other test cases that fail because of this bug.
     pub also: Vec<String>,
     pub hint: Option<String>,
-    /// The earlier assignment that the example is from, if it is not from this one.
+    /// The name of the earlier assignment that the example comes from, or `None` if the example is
+    /// from this assignment.
     pub assignment: Option<String>,
-    /// What `--case` takes for the example.
+    /// The argument for `--case` that selects the example.
     pub case: String,
-    /// Repeats the example.
+    /// The `grader check` command that runs the example again.
     pub command: String,
 }
 
 impl Feedback {
-    /// Otherwise the code did not build.
+    /// Returns false if the code did not compile, so that no test case was run.
     pub fn was_run(&self) -> bool {
         let mut verdicts = self.cases.iter().map(|case| case.finding.verdict);
         self.cases.is_empty() || verdicts.any(|verdict| verdict != Verdict::BuildFailed)
@@ -89,7 +94,8 @@ impl Feedback {
             provisional: graded.needs_review,
             groups: shown_groups(graded)
                 .iter()
-                // Once a mark for the whole work is settled, no group is still waiting for its own.
+                // After the review is finished, hide a group that has no mark. That happens when
+                // the marker gave one mark for the whole work.
                 .filter(|group| group.score.is_some() || graded.needs_review)
                 .map(only_the_score_if_hidden)
                 .collect(),
@@ -123,12 +129,14 @@ impl Feedback {
         }
     }
 
-    /// Whether the student needs to hear how their search went.
+    /// Returns whether the feedback should list the steps of the student's search. It should if a
+    /// step is wrong or a public test case failed.
     pub fn explains_the_search(&self) -> bool {
         self.has_a_broken_step() || self.cases.iter().any(CaseResult::is_failure)
     }
 
-    /// Whether the first thing to fix is a step of the search. A broken board class comes before that.
+    /// Returns whether the first thing to fix is a wrong step of the search. A bug in the board
+    /// class from an earlier assignment takes priority over a wrong step.
     pub fn leads_with_a_step(&self) -> bool {
         let first = self.problems.first();
         self.has_a_broken_step() && first.is_none_or(|problem| problem.assignment.is_none())
@@ -140,7 +148,7 @@ impl Feedback {
             .is_some_and(|search| search.faults().next().is_some())
     }
 
-    /// The public cases that were not run.
+    /// Returns the public test cases that were skipped.
     pub fn skipped(&self) -> impl Iterator<Item = &CaseResult> {
         self.cases
             .iter()
@@ -156,8 +164,8 @@ pub(super) fn student_names(graded: &Graded) -> Vec<String> {
         .collect()
 }
 
-/// The groups say nothing about work that could not be graded, even once a marker has given it a
-/// score.
+/// Returns the group scores to display, or none if the work could not be graded automatically. The
+/// groups of such work mean nothing, even after a marker has given it a total score.
 pub(super) fn shown_groups(graded: &Graded) -> &[GroupScore] {
     let was_graded = graded
         .groups
@@ -166,12 +174,14 @@ pub(super) fn shown_groups(graded: &Graded) -> &[GroupScore] {
     if was_graded { &graded.groups } else { &[] }
 }
 
-/// A slip that only hidden cases show would tell what they try. With two, it is not known which of
-/// them the public cases show.
+/// Returns the automatic fix that the student may see, or `None` if there is no fix or it must stay
+/// secret. A bug that only hidden test cases expose would reveal what they test. A fix of two bugs
+/// is shown only if no hidden test case failed, because it is not known which bug the public test
+/// cases expose.
 fn shown_repair(results: &Results, graded: &Graded) -> Option<Repair> {
     let (repair, examination) = (graded.examination.repair.as_ref()?, &graded.examination);
     let is_public = match repair.edits.len() {
-        // It is the line behind a note.
+        // No scored test case failed, so this fix only explains a note that costs no points.
         1 if examination.failures().next().is_none() => true,
         1 => examination.failures().any(|case| !case.hidden),
         _ => !examination.failures().any(|case| case.hidden),
@@ -185,7 +195,8 @@ fn shown_repair(results: &Results, graded: &Graded) -> Option<Repair> {
     })
 }
 
-/// A broken step that only hidden cases suffer from would tell what they try.
+/// Returns the report on the student's search, unless only hidden test cases failed. A wrong step
+/// that affects only hidden test cases would reveal what they test.
 fn shown_search(graded: &Graded) -> Option<SearchReport> {
     let mut failures = graded.examination.failures().peekable();
     let is_public = failures.peek().is_none() || failures.any(|case| !case.hidden);
@@ -205,8 +216,9 @@ fn only_the_score_if_hidden(group: &GroupScore) -> GroupScore {
     }
 }
 
-/// Removes the checker's message for staff. It also removes what was typed into a harness, which means
-/// nothing to a student, who is shown the calls.
+/// Returns a copy of a test case's result without the checker's message for staff. Input that was
+/// sent to the grader's test code is also removed: it means nothing to the student, who is shown
+/// the function calls instead.
 fn for_the_student(case: &CaseResult) -> CaseResult {
     let mut case = case.clone();
     case.finding.for_staff = None;
@@ -218,7 +230,9 @@ fn for_the_student(case: &CaseResult) -> CaseResult {
     case
 }
 
-/// Nothing that is built on a broken board can work, so it comes first.
+/// Returns the bug in the board class that the student reused from an earlier assignment, or `None`
+/// if there is no such bug or no public test case failed. This problem is listed first, because no
+/// code that uses a broken board can work.
 fn earlier_problem(graded: &Graded, cases: &[CaseResult]) -> Option<Problem> {
     let EarlierPart {
         assignment,
@@ -248,7 +262,8 @@ fn problems(results: &Results, graded: &Graded, cases: &[CaseResult]) -> Vec<Pro
         .filter(|case| !case.passed)
         .filter_map(|case| Some((case.finding.bug?, case)))
         .collect();
-    // What costs points comes first, and the best example of a bug is a case that shows it.
+    // Put test cases that cost points first. Within those, prefer test cases whose own output shows
+    // the bug, because the first test case of each bug becomes its example.
     failures.sort_by_key(|(bug, case)| {
         (
             !case.scored,
@@ -272,7 +287,8 @@ fn problems(results: &Results, graded: &Graded, cases: &[CaseResult]) -> Vec<Pro
 fn problem(results: &Results, graded: &Graded, bug: Bug, case: &CaseResult) -> Problem {
     let group = graded.groups.iter().find(|group| group.name == case.group);
     let is_explained = shown_search(graded).is_some_and(|search| search.faults().next().is_some());
-    // Two folders of cases often use the same names.
+    // Use `GROUP/NAME` if another public group has a test case of the same name. Two folders of
+    // test cases often use the same file names.
     let mut all = graded.examination.cases.iter();
     let name = match all
         .any(|other| !other.hidden && other.name == case.name && other.group != case.group)
@@ -285,7 +301,8 @@ fn problem(results: &Results, graded: &Graded, bug: Bug, case: &CaseResult) -> P
         title: bug.title().to_owned(),
         example: case.clone(),
         also: Vec::new(),
-        // The broken step has a hint of its own, which is not a guess.
+        // Leave out the general hint if a wrong search step explains the wrong answer. That step
+        // has its own hint, which is based on what the program did and is not a guess.
         hint: (results.hints.get(&bug).or(group_hint).cloned())
             .filter(|_| !(is_explained && case.finding.verdict.is_answer())),
         assignment: None,

@@ -1,4 +1,7 @@
-//! The findings in one student's feedback, each of which a marker can strike out.
+//! Lets a marker remove individual findings from a student's feedback. Here a *finding* is one
+//! thing that the grader tells the student is wrong, such as a bug, a wrong search step or a note.
+//! The marking page lists them with [`findings`], and saves the key of each finding that the marker
+//! strikes out. [`Feedback::new`] then leaves those findings out.
 
 use super::feedback::Feedback;
 use crate::results::{Bug, Graded, RequirementResult, Results, StepResult};
@@ -6,7 +9,8 @@ use crate::results::{Bug, Graded, RequirementResult, Results, StepResult};
 /// One thing that the grader tells a student is wrong.
 #[derive(serde::Serialize)]
 pub struct StatedFinding {
-    /// The name under which it is stored once it is struck out.
+    /// The key that is saved in the marking decisions when this finding is struck out, such as
+    /// `bug:no-undo`.
     pub key: String,
     pub text: String,
 }
@@ -31,7 +35,7 @@ fn key_of_note(note: &str) -> String {
     format!("note:{note}")
 }
 
-/// Every finding of the grader's about one submission, whether or not it has been struck out.
+/// Returns every finding about one submission, including the findings that a marker has struck out.
 pub fn findings(results: &Results, graded: &Graded) -> Vec<StatedFinding> {
     let feedback = Feedback::with_every_finding(results, graded);
     let mut all = Vec::new();
@@ -75,7 +79,7 @@ pub fn findings(results: &Results, graded: &Graded) -> Vec<StatedFinding> {
 }
 
 impl Feedback {
-    /// What the student is told, without the findings that a marker has struck out.
+    /// Builds one student's feedback, without the findings that a marker has struck out.
     pub fn new(results: &Results, graded: &Graded) -> Self {
         let mut feedback = Self::with_every_finding(results, graded);
         strike_out(&mut feedback, &graded.struck_out);
@@ -83,7 +87,8 @@ impl Feedback {
     }
 }
 
-/// Leaves out the findings with these keys. A bug takes with it the cases that were put down to it.
+/// Removes the findings that have these keys. Removing a bug also removes the failed test cases
+/// that were blamed on that bug.
 fn strike_out(feedback: &mut Feedback, keys: &[String]) {
     let is_struck = |key: &str| keys.iter().any(|struck| struck == key);
     let has_struck_bug = |bug: Option<Bug>| bug.is_some_and(|bug| is_struck(&key_of_bug(bug)));

@@ -1,4 +1,6 @@
-//! `grades.csv`: a row for each submission, and a column for each group.
+//! Makes `grades.csv`, the spreadsheet of a class's scores in the output folder of `grader grade`.
+//! It has a row for each submission. The columns give the total, each test group's score, the main
+//! problem and the reasons for review.
 
 use std::io;
 

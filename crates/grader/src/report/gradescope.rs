@@ -1,4 +1,7 @@
-//! One student's feedback as the `results.json` that Gradescope shows them.
+//! Turns one student's feedback into the `results.json` file that Gradescope displays. Each test
+//! group, and each change to the score such as a late penalty, becomes one Gradescope "test".
+//! Students can submit many times, so anything that would reveal the results of hidden test cases
+//! is shown only after grades are published.
 
 use serde::Serialize;
 
@@ -8,7 +11,8 @@ use crate::marks::{cap_penalties, earned_by_cases};
 use crate::results::{GroupScore, ScoreStep};
 use crate::text::{one_line, printable};
 
-/// What a student reads beside a zero that Gradescope requires, and that is not theirs.
+/// The message for work that was not graded. Gradescope requires a score, so it shows a zero, and
+/// this message says that the zero is not the student's mark.
 const NOT_GRADED: &str = "\
 NOT GRADED. The score shown is not your mark.
 Submit your work again. If you see this message again, \
@@ -22,10 +26,11 @@ total, are shown when grades are published.";
 pub struct GradescopeReport {
     score: f64,
     output: String,
-    /// Gradescope's usual format would let a program's output be taken for HTML.
+    /// Always "text". In Gradescope's default format, a program's output could be interpreted as
+    /// HTML.
     output_format: &'static str,
     visibility: Visibility,
-    /// The autograder prints its notes for staff.
+    /// Always hidden, because the autograder prints messages for staff to stdout.
     stdout_visibility: Visibility,
     tests: Vec<GradescopeTest>,
 }
@@ -59,7 +64,8 @@ impl GradescopeReport {
                 one_line(cause)
             ));
         };
-        // With hidden groups, each new submission's total would tell how it did on them.
+        // If there are hidden groups, show only the public score. Otherwise the total after each
+        // new submission would tell the student how it did on the hidden groups.
         let has_hidden = feedback.groups.iter().any(|group| group.hidden);
 
         let output = if has_hidden {
@@ -75,7 +81,8 @@ impl GradescopeReport {
             .steps
             .iter()
             .map(|step| GradescopeTest::of_step(step, has_hidden));
-        // A doubt may come from a hidden case.
+        // The notice is hidden whenever there are hidden groups, because the reason for review may
+        // come from a hidden test case.
         let notice = "Needs review: your instructor will review this work";
         let review = feedback
             .provisional
@@ -87,12 +94,14 @@ impl GradescopeReport {
         )
     }
 
-    /// What stands if the autograder is cut off.
+    /// Returns the report that is written before grading starts. The student sees it if the
+    /// autograder is stopped before it finishes.
     pub fn unfinished() -> Self {
         Self::not_graded("The autograder did not finish: it failed, or ran out of time or memory.")
     }
 
-    /// What stands if the grader or the machine fails.
+    /// Returns the report for a submission that has no score because the grader or the machine
+    /// failed.
     pub fn failed() -> Self {
         Self::not_graded("The autograder failed. Your work did not cause this.")
     }
@@ -138,7 +147,8 @@ fn public_part(feedback: &Feedback) -> Feedback {
         max_score: groups.iter().map(|group| group.max_score).sum(),
         steps: Vec::new(),
         provisional: false,
-        // That there is one says that the hidden cases pass once it is made.
+        // Hide the automatic fix, because it would reveal that the fixed program passes the hidden
+        // test cases.
         repair: None,
         groups,
         ..feedback.clone()
@@ -146,12 +156,14 @@ fn public_part(feedback: &Feedback) -> Feedback {
 }
 
 impl GradescopeTest {
-    /// Groups that a person marks, or that carry no points, are only in the text.
+    /// Returns the Gradescope test for a group. Returns `None` for a group that has no mark yet, or
+    /// that is worth no points and costs none. Those groups appear only in the text.
     fn of_group(group: &GroupScore, has_hidden: bool) -> Option<Self> {
         let score = group
             .score
             .filter(|&score| group.max_score > 0.0 || score < 0.0)?;
-        // A penalty is capped at what was earned, so it can tell of the hidden groups too.
+        // Hide a penalty too if there are hidden groups. A penalty is capped at the points earned,
+        // so its size can reveal the hidden groups' scores.
         Some(Self::new(
             &group.title,
             score,

@@ -1,7 +1,8 @@
-//! Results as web pages, each one file that asks for nothing else.
+//! Renders results as web pages, from the MiniJinja templates in `html/templates`. Each page is one
+//! file that includes its own styles and scripts, and loads nothing else.
 //!
-//! Students' text is kept harmless twice over: the templates escape it, and each page's policy lets
-//! the browser use no style or script but the page's own.
+//! Students' text is made harmless in two ways. The templates escape it, and each page's Content
+//! Security Policy allows only the page's own style and script.
 
 mod board;
 mod listing;
@@ -43,12 +44,12 @@ const PAGE_STYLE: &str = include_str!("html/assets/page.css");
 const BOARD_STYLE: &str = include_str!("html/assets/board.css");
 const FEEDBACK_STYLE: &str = include_str!("html/assets/feedback.css");
 const PASSAGE_STYLE: &str = include_str!("html/assets/passage.css");
-/// What a page needs for all that `parts.html` can draw.
+/// The style sheets that a page needs in order to use every macro in `parts.html`.
 pub const STAFF_STYLE: [&str; 3] = [PAGE_STYLE, BOARD_STYLE, PASSAGE_STYLE];
 const INDEX_STYLE: &str = include_str!("html/assets/index.css");
 const TABLE_SCRIPT: &str = include_str!("html/assets/table.js");
 
-/// The compiled templates. Many threads may share them.
+/// The compiled page templates. One `Pages` can be shared between threads.
 pub struct Pages {
     templates: Environment<'static>,
     feedback_style: Value,
@@ -86,12 +87,12 @@ impl Pages {
         })
     }
 
-    /// The page that is handed to one student.
-    /// `files` are the student's own.
+    /// Renders one student's feedback page. `files` are the student's source files, which the
+    /// replay of their search displays.
     pub fn feedback(&self, feedback: &Feedback, files: &[SourceFile]) -> Result<String, Error> {
         let style = self.feedback_style.clone();
         let search = search_to_show(feedback);
-        // The replay is inside its link, so that the page is still one file to hand out.
+        // Embed the replay page in a `data:` link, so that the feedback is still a single file.
         let replay = search.and_then(|search| replay_html(search, files));
         let replay = replay.map(|page| Value::from_safe_string(BASE64_STANDARD.encode(page)));
         self.render(
@@ -100,7 +101,7 @@ impl Pages {
         )
     }
 
-    /// The page that is handed to one student for a project of several parts.
+    /// Renders one student's feedback page for a project that has several parts.
     pub fn project(&self, project: &ProjectFeedback) -> Result<String, Error> {
         let handed_in = project.parts.iter().flat_map(|part| &part.feedback);
         let context = context! {
@@ -112,8 +113,9 @@ impl Pages {
         self.render("project.html", context)
     }
 
-    /// The beginning of the staff's page. Each submission's [`Self::panel`] is to follow it, so
-    /// that a large class's sources are never all in memory.
+    /// Renders the start of `index.html`, the staff's overview of the class. The caller appends
+    /// each submission's [`Self::panel`] one at a time, so that a large class's source code is
+    /// never all in memory.
     pub fn index(&self, results: &Results) -> Result<String, Error> {
         let context = context! {
             class => Serde(Overview::new(results)),
@@ -123,8 +125,8 @@ impl Pages {
         self.render("index.html", context)
     }
 
-    /// The part of the staff's page about the submission at `place` in the results, with its
-    /// source.
+    /// Renders the section of `index.html` for the submission at index `place` in `results`. The
+    /// section includes the submission's source `files`.
     pub fn panel(
         &self,
         results: &Results,
@@ -154,7 +156,7 @@ impl Pages {
         self.render("panel.html", context)
     }
 
-    /// For another page, which may use `base.html` and `parts.html`.
+    /// Adds another module's template, which may then extend `base.html` and import `parts.html`.
     pub fn add(&mut self, name: &'static str, template: &'static str) -> Result<(), Error> {
         self.templates.add_template(name, template)
     }
@@ -168,15 +170,18 @@ fn search_to_show(feedback: &Feedback) -> Option<&SearchReport> {
     (feedback.search.as_ref()).filter(|_| feedback.explains_the_search())
 }
 
-/// Whether [`printable`] would change nothing, which is quick to see for most text.
+/// Returns true if `text` has only printable ASCII, newlines and tabs. This quick test lets most
+/// text skip [`printable`], which would not change it.
 fn is_plain(text: &str) -> bool {
     text.bytes()
         .all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t'))
 }
 
-/// A style or a script, with the hash by which a page's policy allows it.
+/// Joins `parts` into one inline style sheet or script. Returns a template value with the `text`,
+/// and the `hash` by which the page's Content Security Policy allows that text.
 pub fn inline(parts: &[&str]) -> Value {
-    // Browsers hash what they parsed, in which every line ends with a line feed alone.
+    // Convert CRLF to LF before hashing, because a browser does the same before it computes the
+    // hash.
     let text = parts.concat().replace("\r\n", "\n");
     let hash = format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(&text)));
     context! { text => Value::from_safe_string(text), hash => Value::from_safe_string(hash) }

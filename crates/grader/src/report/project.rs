@@ -1,4 +1,7 @@
-//! One student's mark for a project of several parts, as feedback and as a row of a table.
+//! Formats the marks for a *project*, which combines several assignments (its parts) into one
+//! weighted mark. The crate's `project` module works out the marks and fills in a
+//! [`ProjectFeedback`] for each student. This module turns those into feedback text and into a CSV
+//! table.
 
 use std::io;
 
@@ -13,17 +16,18 @@ use crate::text::{one_line, points, spreadsheet_cell, spreadsheet_file};
 #[derive(Serialize)]
 pub struct ProjectFeedback {
     pub title: String,
-    /// Unique in the class, and safe as a file name.
+    /// The student's id, which is unique in the class and safe to use as a file name.
     pub id: String,
     pub student: Student,
-    /// `None` if a part could not be graded, or if the student's work could not be told from another's.
+    /// The project mark. `None` if a part could not be graded, or if it is not clear which
+    /// submission belongs to this student.
     pub score: Option<f64>,
     pub max_score: f64,
-    /// Why a person must look before the mark is used. Only staff see these sentences.
+    /// The reasons why the mark needs review before it is exported. Only staff see these sentences.
     #[serde(skip)]
     pub held_back: Vec<String>,
     pub provisional: bool,
-    /// How the free late days were spent, if the project has any.
+    /// A sentence that says how the student's free late days were used, if the project allows any.
     pub free_late_days: Option<String>,
     pub parts: Vec<PartFeedback>,
 }
@@ -31,17 +35,18 @@ pub struct ProjectFeedback {
 #[derive(Serialize)]
 pub struct PartFeedback {
     pub title: String,
-    /// The most that the part can add to the project's mark.
+    /// The most points that this part can add to the project mark.
     pub weight: f64,
-    /// What it does add.
+    /// The points that this part adds to the project mark, or `None` if it could not be graded.
     pub earned: Option<f64>,
-    /// How that was worked out, such as "80 / 100 × 30".
+    /// The calculation of `earned`, such as "80 / 100 × 30".
     pub arithmetic: String,
-    /// `None` if nothing was handed in.
+    /// The feedback for this part, or `None` if the student handed in nothing for it.
     pub feedback: Option<Feedback>,
 }
 
-/// The project's arithmetic, and then each part's own feedback.
+/// Returns one student's project feedback as text: the calculation of the mark, followed by the
+/// feedback for each part.
 pub fn project_text(project: &ProjectFeedback) -> String {
     let mut sum = String::new();
     for part in &project.parts {
@@ -75,8 +80,8 @@ pub fn project_text(project: &ProjectFeedback) -> String {
     join(paragraphs)
 }
 
-/// A row for each student, and a column for each part. A score that is held back is left blank, unless
-/// `include_unreviewed`.
+/// Returns a CSV file with a row for each student and a column for each part. A total score that
+/// needs review is left blank, unless `include_unreviewed` is true.
 pub fn project_csv(students: &[ProjectFeedback], include_unreviewed: bool) -> io::Result<Vec<u8>> {
     let mut sheet = csv::Writer::from_writer(Vec::new());
     let parts = students.iter().take(1).flat_map(|first| &first.parts);
@@ -104,7 +109,7 @@ pub fn project_csv(students: &[ProjectFeedback], include_unreviewed: bool) -> io
 }
 
 impl ProjectFeedback {
-    /// The titles of the parts for which the student handed in nothing.
+    /// Returns the titles of the parts for which the student handed in nothing.
     pub fn missing_parts(&self) -> Vec<&str> {
         let missing = self.parts.iter().filter(|part| part.feedback.is_none());
         missing.map(|part| part.title.as_str()).collect()

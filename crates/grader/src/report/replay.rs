@@ -1,4 +1,6 @@
-//! The page that replays a student's own search beside their source.
+//! Makes the web page that replays a student's search, move by move, next to their source code. The
+//! page itself comes from the `knights_tour` crate. This module supplies its data as JSON: the
+//! recorded moves, the source files, and the first mistake.
 
 use knights_tour::replay_page;
 use minijinja::HtmlEscape;
@@ -8,7 +10,8 @@ use tourboard::MOVES;
 use crate::results::SearchReport;
 use crate::text::{SourceFile, printable};
 
-/// Returns `None` if no run of the search was recorded. `files` are the student's own.
+/// Returns the replay page, or `None` if no run of the search was recorded. `files` are the
+/// student's source files.
 pub fn replay_html(search: &SearchReport, files: &[SourceFile]) -> Option<String> {
     let replay = search.replay.as_ref()?;
     let broken = replay.broken.and_then(|step| search.step(step));

@@ -1,11 +1,14 @@
-//! What a student is told about the steps of their search, as text.
+//! Writes the part of the text feedback that describes a student's backtracking search. The grader
+//! traces the program and checks nine *steps* of the search, such as marking a square as visited
+//! and undoing a move. This module lists the steps, and explains each step that is wrong.
 
 use super::feedback::Feedback;
 use super::text_layout::{HEADING, hint_line, indent, tick_or_cross};
 use crate::results::{SearchReport, StepResult};
 use crate::text::one_line;
 
-/// The first broken step with its hint, or with `shows_all` each of them. It is empty if none is broken.
+/// Returns an explanation and hint for the first wrong step, or for every wrong step if `shows_all`
+/// is true. The text starts with the heading `label`, and is empty if no step is wrong.
 pub fn broken_steps(feedback: &Feedback, label: &str, shows_all: bool) -> String {
     let Some(search) = &feedback.search else {
         return String::new();
@@ -38,7 +41,8 @@ fn heading(step: &StepResult) -> String {
     }
 }
 
-/// A line for each step. A program that passes every case needs none.
+/// Returns a checklist with a line for each step of the search. The text is empty if there is no
+/// report on the search, or if no step is wrong and no public test case failed.
 pub fn all_steps(feedback: &Feedback) -> String {
     let Some(search) = feedback
         .search

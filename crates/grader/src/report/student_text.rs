@@ -1,5 +1,7 @@
-//! One student's feedback as text. It has colours, which files and pipes strip; nothing relies on
-//! them.
+//! Renders one student's [`Feedback`] as text. `grader check` prints the short form, which explains
+//! only the first thing to fix. The feedback files of `grader grade` and Gradescope use the long
+//! form, which explains every problem. The text has colour codes, but no meaning depends on them,
+//! because they are removed for files and pipes.
 
 use super::drawing::draw;
 use super::feedback::{Feedback, Problem};
@@ -12,21 +14,22 @@ use crate::results::{
 };
 use crate::text::{self, counted, one_line, points, signed};
 
-/// How many lines of a program's output a summary shows.
+/// The most lines of a program's input or output that are quoted with a problem.
 const OUTPUT_LINES: usize = 12;
 
-/// How much of what is wrong to show.
+/// How many of the problems the feedback explains.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
-    /// The first thing to fix, for a student at work.
+    /// Only the first problem, for a student who is still working on the code.
     FirstProblem,
-    /// Everything, for marks that are handed back.
+    /// Every problem, for the feedback that is returned with the marks.
     AllProblems,
 }
 
 pub fn student_text(feedback: &Feedback, detail: Detail) -> String {
     let mut paragraphs = vec![heading(feedback)];
-    // At home, rows of zeros would only push the compiler's error off the screen.
+    // If the code did not compile, `grader check` leaves out the scores. Rows of zeros would only
+    // push the compiler's error off the screen.
     if feedback.was_run() || detail == Detail::AllProblems {
         paragraphs.extend([
             groups(feedback),
@@ -56,7 +59,8 @@ pub fn student_text(feedback: &Feedback, detail: Detail) -> String {
                 .map(|file| format!("{}: {}", file.path, file.reason));
             paragraphs.push(list("Files left out", ignored.collect()));
         }
-        // A broken step is the cause, and a failed case only shows its effect.
+        // Show the wrong search step first, because it is the cause. The failed test case only
+        // shows the effect.
         Detail::FirstProblem if feedback.leads_with_a_step() => {
             paragraphs.push(broken_steps(feedback, "Fix this first", false));
             paragraphs.extend(first.map(|problem| problem_text("What this causes", problem)));
@@ -70,7 +74,9 @@ pub fn student_text(feedback: &Feedback, detail: Detail) -> String {
     join(paragraphs)
 }
 
-/// With a broken board beneath it, what a solver seems to do wrong may be no fault of its own.
+/// Returns the titles of the problems after the first. Returns none if the first problem is in the
+/// board class from an earlier assignment, because the broken board may be causing the other
+/// problems.
 fn later_problems(feedback: &Feedback) -> Vec<String> {
     match &feedback.problems[..] {
         [first, later @ ..] if first.assignment.is_none() => {
@@ -80,7 +86,8 @@ fn later_problems(feedback: &Feedback) -> Vec<String> {
     }
 }
 
-/// One case with its input and whole output, for `check --case`.
+/// Returns the text for `grader check --case`: one test case's result, with its input and all of
+/// its output.
 pub fn case_text(feedback: &Feedback, case: &CaseResult) -> String {
     let mut paragraphs = vec![result_text(case)];
     paragraphs.push(indent(&feedback.compiler_messages, 2));
@@ -96,7 +103,8 @@ pub fn case_text(feedback: &Feedback, case: &CaseResult) -> String {
     join(paragraphs)
 }
 
-/// What `check` adds once it has found the line. Empty if it has not.
+/// Returns the text that `grader check` prints after it has searched for the line with the bug. The
+/// text includes the new score if the score has been adjusted, and is empty if no line was found.
 pub fn repair_text(feedback: &Feedback) -> String {
     match feedback.repair {
         Some(_) if feedback.steps.is_empty() => format!("\n{}", bug_locations(feedback)),
@@ -119,6 +127,7 @@ pub(super) fn compiler_text(feedback: &Feedback) -> String {
     }
 }
 
+/// Returns the file, line and explanation of each bug that an automatic fix found.
 pub(super) fn bug_locations(feedback: &Feedback) -> String {
     let mut text = String::new();
     if feedback.repair.is_some() && !feedback.cases.iter().any(CaseResult::is_failure) {
@@ -282,7 +291,8 @@ pub(super) fn problem_text(label: &str, problem: &Problem) -> String {
         text += &exchange_text(exchange, OUTPUT_LINES);
     }
     if !problem.also.is_empty() {
-        // Outputs can be wrong in quite different ways.
+        // Do not call wrong outputs "the same problem", because each may be wrong in a different
+        // way.
         let beginning = match case.finding.bug {
             Some(Bug::WrongOutput) => "The output is also wrong for",
             _ => "The same problem happens in",
@@ -296,8 +306,9 @@ pub(super) fn problem_text(label: &str, problem: &Problem) -> String {
     text + &hint + &indent(&format!("Run it again: {}", problem.command), 2)
 }
 
-/// Whether a board or a list of calls already shows what happened. A diff or a leak still needs
-/// its input.
+/// Returns whether a finding can be understood without the program's input and output, because it
+/// has a board, a list of calls or a detailed explanation. A comparison with the expected output,
+/// or a memory leak, still needs the input.
 fn is_clear_without_output(finding: &Finding) -> bool {
     let is_spelled_out = finding.verdict == Verdict::Invalid && finding.detail.is_some();
     finding.drawing.is_some()
@@ -314,7 +325,7 @@ fn result_text(case: &CaseResult) -> String {
     marked_finding(&mark, case.title(), &case.finding)
 }
 
-/// A judge's word on one output, for `verify`.
+/// Returns the text for `grader verify`: the verdict on one output, with a tick or a cross.
 pub fn finding_text(label: &str, finding: &Finding) -> String {
     marked_finding(&tick_or_cross(finding.verdict.is_right()), label, finding)
 }

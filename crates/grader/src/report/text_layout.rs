@@ -1,4 +1,5 @@
-//! The pieces from which feedback for a terminal is laid out: styles, ticks, lists and indentation.
+//! Small helpers for laying out feedback as text. They provide the colours, the ticks and crosses,
+//! bulleted lists and indentation that the text reports share.
 
 use anstyle::{AnsiColor, Style};
 
@@ -27,7 +28,8 @@ pub(super) fn list(title: &str, items: Vec<String>) -> String {
     text
 }
 
-/// All longer text passes through here, so this is where it is made safe for a terminal.
+/// Indents each line of `text` by `depth` spaces, and removes control characters. All multi-line
+/// text passes through this function, which makes it safe to print in a terminal.
 pub(super) fn indent(text: &str, depth: usize) -> String {
     printable(text)
         .lines()

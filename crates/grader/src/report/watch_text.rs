@@ -1,4 +1,6 @@
-//! The pages of `check --watch`.
+//! Renders the pages of the `grader check --watch` screen as text. The normal page shows the first
+//! thing to fix, the `h` page explains every problem, and the `l` page lists the scores and failing
+//! test cases. The pages reuse pieces of `student_text`.
 
 use super::feedback::Feedback;
 use super::search_text::{all_steps, broken_steps};
@@ -10,7 +12,8 @@ use super::text_layout::{join, list};
 use crate::results::CaseResult;
 use crate::text::{self, counted, one_line};
 
-/// With nothing to fix, the usual summary.
+/// Returns the normal page, which shows only the first thing to fix and the score. If there is
+/// nothing to fix, returns the usual `grader check` summary.
 pub fn first_fix_text(feedback: &Feedback) -> String {
     let Some(problem) = feedback.problems.first() else {
         return student_text(feedback, Detail::FirstProblem);
@@ -31,7 +34,8 @@ pub fn first_fix_text(feedback: &Feedback) -> String {
     ])
 }
 
-/// A search that never calls itself fails its cases for that reason.
+/// Returns the source code requirements that are not met. They may explain the failed test cases,
+/// as when a search that must be recursive never calls itself.
 fn unmet_requirements(feedback: &Feedback) -> String {
     let mut unmet = feedback.clone();
     unmet
@@ -40,7 +44,8 @@ fn unmet_requirements(feedback: &Feedback) -> String {
     requirements(&unmet)
 }
 
-/// Every problem with its hint, and the most urgent last, where it stays on the screen.
+/// Returns the `h` page, which explains every problem with its hint. The most urgent problem comes
+/// last, so that it does not scroll off the screen.
 pub fn more_help_text(feedback: &Feedback) -> String {
     let Some((first, later)) = feedback.problems.split_first() else {
         return first_fix_text(feedback);
@@ -79,7 +84,8 @@ pub fn case_list_text(feedback: &Feedback) -> String {
     ])
 }
 
-/// What a save fixed and broke. Both checks ran the same cases.
+/// Returns a sentence that says which test cases the last save fixed or broke. `before` and `after`
+/// must have the same test cases in the same order.
 pub fn changes_text(before: &[CaseResult], after: &[CaseResult]) -> String {
     let describe = |verb: &str, is_meant: fn(&CaseResult, &CaseResult) -> bool| {
         let mut changed = before

@@ -1,6 +1,8 @@
-//! `grader assignment autograde`, which the scripts of a packaged autograder run on Gradescope.
+//! `grader assignment autograde` grades one submission on Gradescope. The `run_autograder` script
+//! of a packaged autograder runs this command, which reads the `source` and `submission` folders
+//! and writes `results/results.json`.
 //!
-//! Students read only the results file. Whatever is printed is for staff.
+//! Students see only that results file. Only staff can see what the command prints.
 
 use std::fs;
 use std::path::{self, Path, PathBuf};
@@ -23,20 +25,22 @@ use crate::results::{HandedIn, Results, Site};
 use crate::sandbox::Sandbox;
 use crate::submission::InputError;
 
-/// What a package holds, by its path in the zip.
+/// The paths, inside the autograder's zip file, of the assignment, of the script that starts the
+/// grader, and of the [`AutograderSettings`].
 pub const ASSIGNMENT_FOLDER: &str = "assignment";
 pub const LAUNCHER: &str = "grader";
 pub const SETTINGS: &str = "settings.json";
 
-/// `setup.sh` copies the grader here, since a checker may not read the package's own folder.
+/// The folder to which `setup.sh` copies the grader for an assignment's checker to run. The checker
+/// is not allowed to read the package's own folder.
 const GRADER_FOR_CHECKERS: &str = "tools/grader";
 
-/// What is fixed when an assignment is packaged.
+/// The settings that `grader assignment package` saves in the autograder's zip file.
 #[derive(Serialize, Deserialize)]
 pub struct AutograderSettings {
     pub seed: u64,
     pub check_as: String,
-    /// After how long Gradescope stops the autograder.
+    /// The timeout, in minutes, after which Gradescope stops the autograder.
     #[serde(default = "usual_minutes")]
     pub minutes: f64,
 }
@@ -45,13 +49,15 @@ fn usual_minutes() -> f64 {
     10.0
 }
 
-/// The rest of the time is for starting up and for writing the results.
+/// The share of Gradescope's timeout that grading may use. The rest is for starting up and for
+/// writing the results.
 const SHARE_FOR_RUNS: f64 = 0.9;
 
-/// The search for a slip stops when less is left, since it cannot stop in the middle of a build.
+/// The time that must be left for the search for an automatic fix to continue. The search needs
+/// this margin because it cannot stop in the middle of compiling.
 const TIME_FOR_A_STEP: Duration = Duration::from_secs(30);
 
-/// Stops the search for a slip before Gradescope stops the autograder.
+/// An observer that stops the search for an automatic fix before Gradescope's timeout.
 struct Deadline(Instant);
 
 impl Observer for Deadline {
@@ -60,7 +66,7 @@ impl Observer for Deadline {
     }
 }
 
-/// What we use of `submission_metadata.json`.
+/// The fields that the grader reads from Gradescope's `submission_metadata.json`.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct SubmissionMetadata {
@@ -79,7 +85,8 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     let root = path::absolute(&args.root)?;
     if args.check_tools {
-        // No student's code is run yet, and the machine that grades may have other means than this.
+        // Running without a sandbox is safe here, because no student's code is run. The machine
+        // that does the grading may have a sandbox even if this machine has none.
         let sandbox = sandbox(&root).unwrap_or_else(|_| Sandbox::portable());
         return check_tools(&open_assignment(&root)?, &sandbox);
     }
@@ -92,7 +99,8 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     };
     let path = root.join("results/results.json");
     write_file(&path, &serde_json::to_vec_pretty(&report)?)?;
-    // The results say what happened. After a failing exit, Gradescope might not show them.
+    // Exit with success even if grading failed. The results file explains the failure, and
+    // Gradescope might not show that file after a non-zero exit code.
     Ok(CommandStatus::Success)
 }
 
@@ -141,7 +149,8 @@ fn grade(root: &Path) -> anyhow::Result<Feedback> {
         settings.seed,
         sandbox.describe()
     ));
-    // The groups that a person marks are left to Gradescope's rubric.
+    // Print the reasons for review, for staff. A group that is marked by hand is not listed as a
+    // reason, because Gradescope's own rubric handles those marks.
     let doubts = graded.examination.doubts.iter();
     for doubt in doubts.filter(|doubt| !doubt.is_routine()) {
         print_to_stderr(&format!("Needs review: {doubt}"));
@@ -157,7 +166,8 @@ fn grade(root: &Path) -> anyhow::Result<Feedback> {
 }
 
 fn sandbox(root: &Path) -> anyhow::Result<Sandbox> {
-    // This process may have been started through a packaged loader, and so must its helpers be.
+    // Start the sandbox's helper processes with the launcher script. Like this process, they may
+    // need the loader and libraries that were packaged with the grader.
     match Sandbox::contained_with(root.join("source").join(LAUNCHER)) {
         Ok(sandbox) => Ok(sandbox.keeping_private(vec![root.into()])),
         Err(reason) => Sandbox::as_other_user(&[root.join("source"), root.join("results")])
@@ -170,7 +180,8 @@ fn sandbox(root: &Path) -> anyhow::Result<Sandbox> {
     }
 }
 
-/// If the time cannot be read, the assignment's rule for an unknown one applies.
+/// Returns the time of handing in, from Gradescope's metadata. If that cannot be read, returns
+/// `HandedIn::Unknown`, and the late policy's `when_unknown` rule applies.
 fn handed_in(root: &Path) -> HandedIn {
     let metadata = read_json(&root.join("submission_metadata.json")).unwrap_or_else(|error| {
         warn(&format!("{error:#}"));

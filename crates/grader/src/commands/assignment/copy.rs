@@ -1,4 +1,6 @@
-//! `grader assignment copy`: a version to edit, or one to hand out.
+//! `grader assignment copy` writes an assignment's files into a new folder. An instructor uses the
+//! plain copy as the start of their own assignment. With `--for-students`, the copy leaves out the
+//! hidden test groups, so that it can be handed out.
 
 use std::path::{Path, PathBuf};
 
@@ -27,7 +29,8 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
         true => Assignment::open(&args.assignment)?,
         false => Assignment::open_without_answers(&args.assignment)?,
     };
-    // With `./` in front, a folder cannot be taken for a built-in name.
+    // Put `./` before the folder in the suggested commands, so that it cannot be mistaken for the
+    // name of a built-in assignment.
     let path = if args.dir.starts_with(".") {
         args.dir.clone()
     } else {

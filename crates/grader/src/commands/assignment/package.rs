@@ -1,4 +1,6 @@
-//! `grader assignment package`: a zip from which Gradescope builds an autograder.
+//! `grader assignment package` writes the zip file from which Gradescope makes an autograder. The
+//! zip contains the grader itself, the assignment, the settings, and the shell scripts from the
+//! `package` folder. Gradescope runs `setup.sh` once, and `run_autograder` for each submission.
 
 mod binary;
 
@@ -65,7 +67,7 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
         minutes: args.minutes.into(),
     };
     let mut programs = binary::files(args.grader.as_deref())?;
-    // A checkout on Windows may have given the scripts line ends that bash would not take.
+    // A Git checkout on Windows may have given the scripts CRLF line endings, which bash rejects.
     programs
         .extend(SCRIPTS.map(|(name, script)| SourceFile::new(name, script.replace("\r\n", "\n"))));
     let archive = zip_with_programs(&programs, &data(&assignment, &settings)?)?;
@@ -81,7 +83,9 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     Ok(CommandStatus::Success)
 }
 
-/// Packaging again in mid-course must not give later students other cases.
+/// Returns the settings in the autograder zip at `path`, or `None` if `path` is not an autograder.
+/// The caller reuses the seed, so that packaging again during a course does not give later students
+/// different test cases.
 fn earlier_settings(path: &Path) -> Option<AutograderSettings> {
     let mut archive = ZipArchive::new(File::open(path).ok()?).ok()?;
     serde_json::from_reader(archive.by_name(SETTINGS).ok()?).ok()
@@ -106,7 +110,8 @@ fn data(
     Ok(files)
 }
 
-/// What `setup.sh` is to install, one to a line.
+/// Returns the contents of the `languages` file, which tells `setup.sh` what to install. Each line
+/// names one language family.
 fn languages(assignment: &Assignment) -> String {
     let families = assignment
         .needed_languages()

@@ -1,4 +1,6 @@
-//! `grader assignment record` runs a model answer on each `.in` file, and writes its output to the `.ans`.
+//! `grader assignment record` saves an assignment's expected outputs. It compiles a model answer,
+//! runs it on each test case's `.in` file, and writes the output to the matching `.ans` file. If
+//! the model answer fails on any test case, nothing is written.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -18,7 +20,7 @@ use crate::sandbox::Sandbox;
 use crate::submission::Submission;
 use crate::text::{counted, one_line, printable, shell_word};
 
-/// So much of each answer is shown, for the instructor to look over.
+/// The number of characters of each recorded answer that are printed for the instructor to check.
 const SHOWN_CHARACTERS: usize = 60;
 
 #[derive(clap::Args)]
@@ -81,7 +83,9 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     Ok(CommandStatus::Success)
 }
 
-/// Each answer by the path of its file, or the end of a sentence that says how the model failed.
+/// Runs the model answer on each test case, and returns its outputs by the path of their `.ans`
+/// files. The inner error says how the model answer failed, as words that follow its name, such as
+/// "does not compile: ...".
 fn answers_of(
     model: &Submission,
     assignment: &Assignment,
@@ -115,7 +119,9 @@ fn answers_of(
     Ok(Ok(answers))
 }
 
-/// A model that lacks a method of the driver's would record wrong answers, so that counts as no build.
+/// Compiles the model answer, and returns the program or the reason why it does not compile. A
+/// model answer that lacks a function that the assignment's test code calls also counts as not
+/// compiling, because it would record wrong answers.
 fn build(model: &Submission, examiner: &Examiner) -> anyhow::Result<Result<Program, String>> {
     let programs = model
         .programs(examiner.assignment)?
@@ -133,8 +139,9 @@ fn build(model: &Submission, examiner: &Examiner) -> anyhow::Result<Result<Progr
     Ok(built.program)
 }
 
-/// Writes one answer, and returns a line about it. An earlier answer that differs is kept beside it,
-/// since someone may have typed that.
+/// Writes one `.ans` file, and returns a line that describes it for the instructor. If the file had
+/// a different answer, that answer is first copied to a file such as `NAME.ans.old1`, because
+/// someone may have typed it by hand.
 fn store(
     assignment: &Assignment,
     folder: &Path,

@@ -1,5 +1,7 @@
-//! `grader assignment validate`: model answers must get full marks, starters must not, and cases
-//! must be fair.
+//! `grader assignment validate` tests an assignment before students get it. It grades the starter
+//! code and the model answers on every test case. Each model answer must get full marks, and the
+//! starter code must compile but not get full marks. The command also warns about test cases that a
+//! correct program could fail.
 
 use std::path::PathBuf;
 
@@ -32,7 +34,7 @@ pub struct Args {
     solutions: Option<PathBuf>,
 }
 
-/// Code to try the assignment on.
+/// Starter code or a model answer, which is graded to test the assignment.
 struct Sample {
     kind: SampleKind,
     name: String,
@@ -47,7 +49,7 @@ enum SampleKind {
 
 pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     let mut assignment = Assignment::open(&args.assignment)?;
-    // A starter or a model answer is judged as it is.
+    // Grade the starter code and the model answers as they are, with no automatic fixes.
     assignment.repair = None;
     let beside = assignment_folder(&args.assignment)
         .map(|folder| folder.join(MODEL_ANSWERS))
@@ -77,7 +79,8 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
 
     let mut warnings = assignment.unfairness();
     warnings.extend(assignment.points_that_differ());
-    // If the checker fails even on a model answer, that error says enough.
+    // Test the assignment's checker, unless grading already failed with an error. If the checker
+    // fails even on a model answer, that error is enough to report.
     if let Some(checker) = examiner.checker()
         && examinations
             .iter()
@@ -164,7 +167,8 @@ fn starters(assignment: &Assignment) -> std::io::Result<Vec<Sample>> {
     Ok(samples)
 }
 
-/// Whether a sample did as it should, and the rest of a sentence that begins with its name.
+/// Decides whether a sample got the result that it should. Returns the status, and the words that
+/// follow the sample's name in the report, such as "gets full marks: 100 / 100".
 fn assess(kind: SampleKind, graded: &Graded) -> (CommandStatus, String) {
     if let Some(error) = &graded.examination.error {
         return (

@@ -1,4 +1,6 @@
-//! What may be typed after `grader check`.
+//! The arguments of `grader check`. This module also turns the arguments back into commands, such
+//! as `grader check my-tour --case 5x5@0,0`, which the feedback suggests that the student runs
+//! next.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -55,7 +57,8 @@ pub struct Args {
     pub args: Vec<OsString>,
 }
 
-/// The command that was typed, asking for a replay as well.
+/// Returns the command that writes a replay page, with the assignment and folder that the student
+/// typed.
 pub fn replay_command(args: &Args) -> String {
     let mut words: Vec<OsString> = vec!["grader".into(), "check".into()];
     words.extend(args.assignment.iter().chain(&args.dir).map(OsString::from));
@@ -64,11 +67,12 @@ pub fn replay_command(args: &Args) -> String {
     as_typed(&words)
 }
 
-/// The command that was typed, narrowed to a problem's example.
+/// Returns the command that runs only `problem`'s example test case, with the assignment, folder
+/// and program that the student typed.
 pub fn command_for(args: &Args, problem: &Problem) -> String {
     let mut words: Vec<OsString> = vec!["grader".into(), "check".into()];
     let earlier = problem.assignment.as_ref().map(PathBuf::from);
-    // A lone argument may be the student's folder.
+    // If the only argument was the student's folder, keep it after the earlier assignment's name.
     let folder = args
         .assignment
         .as_ref()

@@ -1,4 +1,5 @@
-//! The program that `--program` names.
+//! Finds the already compiled program that `grader check --program` names. The current folder is
+//! searched first, and then `PATH`.
 
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
@@ -25,7 +26,8 @@ pub fn program(file: &Path, args: &[OsString]) -> anyhow::Result<Program> {
     ))
 }
 
-/// Programs run in a scratch folder, so paths from here have to be made absolute.
+/// Returns `arg` as an absolute path if it names a file, and unchanged otherwise. The program runs
+/// in a temporary folder, where a relative path would not work.
 fn absolute_if_file(arg: &OsString) -> OsString {
     match path::absolute(arg) {
         Ok(path) if path.is_file() => path.into_os_string(),

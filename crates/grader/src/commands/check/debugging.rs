@@ -1,4 +1,6 @@
-//! The calls of a failed case as a program of their own, which a student can step through.
+//! Writes the file for `grader check --write-main`. A test case for a board class is a sequence of
+//! calls on the student's class. This module turns the calls of the first failed test case into a
+//! small C++ or Rust program, which the student can step through in a debugger.
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -41,7 +43,7 @@ pub fn write_main(file: &Path, target: &CheckTarget, graded: &Graded) -> anyhow:
     Ok(())
 }
 
-/// The source, and how to build it.
+/// Returns a C++ program that makes the test case's calls, and the instructions for compiling it.
 fn in_cpp(case: &CaseResult, paths: &[String], file: &Path) -> (String, String) {
     let mut text = String::from("#include <iostream>\n\n");
     for header in paths.iter().filter(|path| is_header(path)) {
@@ -70,7 +72,8 @@ fn in_rust(case: &CaseResult, files: &[SourceFile], file: &Path) -> (String, Str
         .unwrap_or("tourboard".into());
     let mut text = format!("#![allow(unused)]\n\nuse {name}::*;\n\nfn main() {{\n");
     for call in &case.finding.calls {
-        // `new` gives a `Result`, whose error need not be printable.
+        // The board's `new` returns a `Result`. Use `.ok().unwrap()`, because a plain `unwrap()`
+        // would not compile if the student's error type does not implement `Debug`.
         let is_new = call.starts_with("let ");
         let call = if is_new {
             &call.replacen(';', ".ok().unwrap();", 1)

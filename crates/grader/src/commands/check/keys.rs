@@ -1,4 +1,5 @@
-//! The keys that a student presses at a watch.
+//! Reads the keys that a student presses during `grader check --watch`. A background thread reads
+//! the terminal and sends each recognised key to the watch screen over a channel.
 
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, Receiver};
@@ -13,13 +14,14 @@ pub const LEGEND: &str =
 pub enum WatchKey {
     Help,
     List,
-    /// Writes the replay of the search.
+    /// Writes the page that replays the student's search.
     Watch,
     Rerun,
     Quit,
 }
 
-/// A job in the background would be stopped if it read the keyboard.
+/// Returns whether key presses can be read from the terminal. This is false for a background job,
+/// which the system would suspend if it read the keyboard.
 pub fn can_be_read() -> bool {
     #[cfg(unix)]
     if rustix::termios::tcgetpgrp(io::stdin()).ok() != Some(rustix::process::getpgrp()) {
@@ -29,7 +31,9 @@ pub fn can_be_read() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb
 }
 
-/// `wake` is called after each key. Reading ends with a quit, which leaves the terminal as it was.
+/// Starts a thread that reads keys, and returns the channel on which they arrive. The thread calls
+/// `wake` after each key. It ends after a quit, so that no unfinished read leaves the terminal in
+/// raw mode.
 pub fn listen(wake: impl Fn() + Send + 'static) -> Receiver<WatchKey> {
     let (sender, keys) = mpsc::channel();
     thread::spawn(move || {

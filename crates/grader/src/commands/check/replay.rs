@@ -1,4 +1,6 @@
-//! Writes the page for `check --replay`.
+//! Writes the web page for `grader check --replay`, and for the `w` key in watch mode. The page
+//! replays the student's own search move by move. `report::replay_html` makes the page, and this
+//! module saves it without overwriting any other kind of file.
 
 use std::fs;
 use std::path::Path;
@@ -9,10 +11,11 @@ use super::target::CheckTarget;
 use crate::commands::output::write_file;
 use crate::report::{Feedback, replay_html};
 
-/// Every replay page has this in it.
+/// Text that every replay page contains, by which an existing file is recognised as a replay.
 const SIGNATURE: &str = r#"<script id="search" type="application/json">"#;
 
-/// A slip such as `--replay main.cpp` must not destroy the student's work.
+/// Fails if `file` has contents and is not a replay page. A typing mistake such as `--replay
+/// main.cpp` must not destroy the student's work.
 pub fn ensure_replaceable(file: &Path) -> anyhow::Result<()> {
     let is_ours =
         |bytes: Vec<u8>| bytes.is_empty() || String::from_utf8_lossy(&bytes).contains(SIGNATURE);

@@ -1,4 +1,7 @@
-//! One check, of the files as they are now.
+//! Runs one round of `grader check`: it reads the student's files, compiles and tests them, and
+//! shows the results. A plain check has one round, and `--watch` starts a round after each save.
+//! Results are shown twice: once when the test cases have been judged, and again after the slower
+//! search for the line with the bug.
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -23,23 +26,25 @@ use crate::submission::Submission;
 use crate::submission::disk::file_name;
 use crate::text::{Fingerprint, one_line};
 
-/// More would heat a laptop for little gain.
+/// The most test cases that run at the same time. More would heat a laptop for little gain.
 const MAX_PARALLEL_RUNS: usize = 4;
 
-/// What is the same for every check of a watch.
+/// The settings and test cases that stay the same for every round of a check.
 pub struct CheckSession<'a> {
     pub args: &'a Args,
     pub target: &'a CheckTarget,
     pub sandbox: Sandbox,
     pub cases: Vec<Case>,
-    /// The assignment's cases, when only one is asked for.
+    /// With `--case`, all of the assignment's test cases, because the judge may need them to judge
+    /// the chosen test case. Otherwise empty.
     pub others: Vec<Case>,
 }
 
 pub struct CheckRound<'a> {
-    /// Whether to run everything, even if nothing has changed.
+    /// Whether to ignore cached results and run everything, even if no file has changed.
     pub is_rerun: bool,
-    /// Whether a new save has made the work pointless.
+    /// Returns true if the round should stop early, for example because the student has saved
+    /// again.
     pub is_stale: &'a dyn Fn() -> bool,
     pub show: ShowResults<'a>,
 }
@@ -72,7 +77,8 @@ impl CheckSession<'_> {
         self.show(round, CheckStage::Finished, &submission, &examination)
     }
 
-    /// What the last check of this folder found. One case alone is always run afresh.
+    /// Opens the cache of this folder's last check. Returns `None` if there is no cache folder, or
+    /// with `--case`, because a single test case is always run again.
     fn cache(&self, examiner: &Examiner, round: &CheckRound) -> Option<Cache> {
         let build_cache = examiner.builder.build_cache.as_ref();
         let folder = self.target.folder.canonicalize().ok()?;
@@ -87,7 +93,8 @@ impl CheckSession<'_> {
         Some(cache)
     }
 
-    /// Made anew each time, so that a watch finds a compiler that has been installed meanwhile.
+    /// Creates the examiner, which compiles and runs the code. Each round creates a new examiner,
+    /// so that watch mode finds a compiler that was installed after it started.
     fn examiner(&self) -> Examiner<'_> {
         let keep = match self.args.case {
             Some(_) => Keep::Everything,
@@ -98,7 +105,8 @@ impl CheckSession<'_> {
         examiner.builder.build_cache = BuildCache::open();
         examiner.builder.is_at_home = true;
         let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        // A short run spends much of its time waiting to be given its input.
+        // Allow two runs for each core, because a short run spends much of its time waiting for
+        // input.
         examiner.lanes = (2 * cores).min(MAX_PARALLEL_RUNS);
         examiner
     }
@@ -147,7 +155,7 @@ impl CheckSession<'_> {
     }
 }
 
-/// Shows a student the pipeline's work as it goes.
+/// Shows the student a spinner, progress messages and early results while the pipeline runs.
 struct CheckObserver<'a> {
     session: &'a CheckSession<'a>,
     round: &'a CheckRound<'a>,
@@ -194,7 +202,8 @@ fn report_progress(progress: Progress, status_line: &StatusLine) {
     }
 }
 
-/// A note on the files that the handout asks for and the student does not have.
+/// Returns a note that names the files that the handout asks for but the student does not have, or
+/// `None` if no file is missing.
 fn missing_from_hand_in(assignment: &Assignment, graded: &Graded) -> Option<String> {
     let name = graded.examination.language.as_ref()?;
     let language = assignment

@@ -1,4 +1,6 @@
-//! A watch in a terminal, which is drawn afresh after each check and each key.
+//! The interactive screen of `grader check --watch`. It is cleared and redrawn after each check and
+//! each key press. It normally shows the first thing to fix, shortened to fit the terminal. The `h`
+//! and `l` keys open pages with more help and with the list of test cases.
 
 use std::io::{self, Write};
 use std::sync::mpsc::Receiver;
@@ -10,22 +12,24 @@ use crate::commands::output::print;
 use crate::report::{Feedback, case_list_text, first_fix_text, more_help_text};
 use crate::text::wrap;
 
-/// The hint, the command and the score, which stay when the middle is cut.
+/// The number of final rows that are kept when the text is too tall and its middle is cut out.
+/// These rows have the hint, the command and the score.
 const LAST_ROWS: usize = 6;
 
-/// Writes the replay of a search, and says how that went.
+/// A function that writes the replay page, and returns a message that says whether it succeeded.
 pub type WriteReplay<'a> = Box<dyn Fn(&Feedback) -> String + 'a>;
 
 pub struct WatchScreen<'a> {
     write_replay: WriteReplay<'a>,
     keys: Receiver<WatchKey>,
-    /// The key whose page is open in place of the first thing to fix.
+    /// The key whose page is open, or `None` for the normal page with the first thing to fix.
     page: Option<WatchKey>,
-    /// A rerun or a quit that is still to be carried out.
+    /// A rerun or quit that the student has asked for, and that the watch loop has not yet done.
     pub action: Option<WatchKey>,
-    /// What the last save changed.
+    /// The message above the page: what the last save fixed or broke, or where the replay was
+    /// written.
     changes: String,
-    /// Or why there is none.
+    /// The latest check's feedback, or the error message to show in its place.
     feedback: Result<Feedback, String>,
 }
 
@@ -46,7 +50,7 @@ impl<'a> WatchScreen<'a> {
         self.draw()
     }
 
-    /// Turns to the page that is asked for, and says whether there is an action.
+    /// Handles the keys pressed since the last call. Returns true if a rerun or quit is waiting.
     pub fn take_keys(&mut self) -> bool {
         while let Ok(key) = self.keys.try_recv() {
             if let WatchKey::Rerun | WatchKey::Quit = key {
@@ -56,7 +60,8 @@ impl<'a> WatchScreen<'a> {
                 let _ = self.draw();
             } else {
                 self.page = Some(key).filter(|&key| Some(key) != self.page);
-                // If the terminal is gone, the next check says so.
+                // Ignore a failure to draw. If the terminal has closed, the next check reports that
+                // error.
                 let _ = self.draw();
             }
         }
@@ -73,7 +78,7 @@ impl<'a> WatchScreen<'a> {
         };
         let mut text = wrap(&format!("{}{body}", self.changes), columns.into());
         if self.page.is_none() {
-            // The legend takes a row, and so does a spinner below it.
+            // Leave two rows free: one for the list of keys, and one for the spinner below it.
             text = fit_to_screen(&text, usize::from(rows).saturating_sub(2), columns.into());
         }
         let back = self

@@ -1,4 +1,6 @@
-//! What `grader check` prints.
+//! Prints the results of `grader check`, as text or as JSON. The text itself comes from `report`.
+//! This module chooses what to print at each stage of a check, and makes the suggested commands
+//! match the arguments that the student typed.
 
 use super::args::{self, Args};
 use crate::assignment::Assignment;
@@ -7,18 +9,19 @@ use crate::report::{Detail, Feedback, case_text, repair_text, student_text};
 use crate::results::Results;
 use crate::text::{one_line, shell_word};
 
-/// How far one check has come.
+/// The points during a check at which results are shown.
 #[derive(Clone, Copy, PartialEq)]
 pub enum CheckStage {
+    /// The test cases have been run and judged.
     Judged,
-    /// The search for the line is over, if there was one.
+    /// The search for the line with the bug has also finished, or was not needed.
     Finished,
 }
 
-/// Is told of a check's results at each of its stages.
+/// A callback that shows a check's results. It is called for each [`CheckStage`] in turn.
 pub type ShowResults<'a> = &'a dyn Fn(&Results, CheckStage) -> anyhow::Result<()>;
 
-/// Adds to what is on stdout.
+/// Prints the part of the results that is new at `stage`.
 pub fn results(
     args: &Args,
     assignment: &Assignment,
@@ -57,6 +60,7 @@ pub fn feedback(args: &Args, assignment: &Assignment, results: &Results) -> Feed
     feedback
 }
 
+/// Returns an error message if the submission has no score, as when the compiler is missing.
 pub fn grader_error(results: &Results) -> Option<String> {
     let graded = &results.submissions[0];
     let first = graded.examination.cases.first();
@@ -64,7 +68,8 @@ pub fn grader_error(results: &Results) -> Option<String> {
     (graded.score.is_none()).then(|| format!("error: nothing could be checked: {cause}"))
 }
 
-/// The names that `--case` takes, under their groups.
+/// Returns the text for `--list`: each group's title, followed by the names of its public test
+/// cases, quoted for use with `--case`.
 pub fn listing(assignment: &Assignment) -> String {
     let (cases, mut text) = (assignment.all_cases(), String::new());
     for group in &assignment.groups {

@@ -1,4 +1,6 @@
-//! Working out, from what was typed and where, which assignment and which folder to check.
+//! Works out which assignment and which folder `grader check` and `grader hand-in` should use. Both
+//! arguments are optional. `grader init` saves a *record* of the assignment in the hidden `.grader`
+//! folder, so that a plain `grader check` works in the student's folder and in its subfolders.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -16,15 +18,19 @@ use crate::text::one_line;
 pub struct CheckTarget {
     pub assignment: Assignment,
     pub folder: PathBuf,
-    /// Whether the folder itself chose the assignment, through its hidden record.
+    /// Whether the assignment was loaded from the folder's `.grader` record, and not from an
+    /// argument.
     pub is_recorded: bool,
 }
 
 impl CheckTarget {
-    /// `typed` is the assignment argument, and `dir` is the folder argument.
+    /// Finds the assignment and the folder to check. `typed` is the assignment argument, and `dir`
+    /// is the folder argument.
     pub fn find(typed: Option<&Path>, dir: Option<&Path>) -> anyhow::Result<Self> {
         let target = Self::resolve(typed, dir)?;
-        // A student in their own folder, with a built-in assignment, needs no reminder.
+        // A student can edit `.grader`, so an instructor who checks that student's folder must be
+        // told where the assignment came from. Skip the note for a plain `grader check` of an
+        // unchanged built-in assignment.
         if target.is_recorded && (typed.is_some() || !target.assignment.is_built_in()) {
             print_to_stderr(&one_line(&format!(
                 "note: the assignment `{}` comes from {}, where `grader init` saves it. This is \
@@ -42,7 +48,8 @@ impl CheckTarget {
             Some(dir) => dir.to_owned(),
             None => env::current_dir().context("cannot find out what the current folder is")?,
         };
-        // With no folder named, this may be inside the one that `grader init` set up, as `src` is.
+        // If no folder was named, search the parent folders too. The student may be in a subfolder,
+        // such as `src`, of the folder that `grader init` set up.
         let mut around = start
             .ancestors()
             .take(if dir.is_some() { 1 } else { usize::MAX });
@@ -74,8 +81,8 @@ impl CheckTarget {
         set_up: Option<Self>,
         is_only_argument: bool,
     ) -> anyhow::Result<Self> {
-        // Feedback calls an instructor's own assignment `./NAME`, wherever the student put their
-        // copy.
+        // Feedback names an instructor's own assignment `./NAME`. Match that to the record in the
+        // student's folder, because the student may have no folder called NAME.
         let name = typed.strip_prefix(".").unwrap_or(typed);
         let set_up = set_up.filter(|own| name == Path::new(&own.assignment.name));
         match (Assignment::open(typed), set_up) {
@@ -99,9 +106,10 @@ impl CheckTarget {
                 })
             }
             (Err(LoadError::Unknown { .. }), Some(own)) => Ok(own),
-            // Students often give their compiled program the assignment's name.
+            // The argument names a file that is not an assignment. Students often give their
+            // compiled program the assignment's name.
             (Err(_), Some(own)) if typed.is_file() => Ok(own),
-            // A lone argument may well be the student's folder.
+            // A single argument that is not an assignment may be the student's folder.
             (Err(unknown @ LoadError::Unknown { .. }), None) if is_only_argument => {
                 Ok(Self::set_up_in(typed).ok_or(unknown)??)
             }
@@ -109,7 +117,8 @@ impl CheckTarget {
         }
     }
 
-    /// The code as it is now, or why this is no place to look for it.
+    /// Reads the student's code as it is now. Fails if the folder has no code, if it is rejected as
+    /// a submission, or if it contains the user's whole home folder.
     pub fn submission(&self) -> anyhow::Result<Submission> {
         let whole = self
             .folder

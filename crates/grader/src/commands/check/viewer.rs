@@ -1,4 +1,7 @@
-//! Shows each check of a watch on the screen or, where there are no keys, as `check` alone would.
+//! Shows the results of each round of `grader check --watch`. In an interactive terminal, the
+//! results go to the `WatchScreen`. Otherwise, and with `--json` or `--case`, they are printed as a
+//! plain `grader check` prints them. The viewer also remembers the previous round, to say what each
+//! save fixed or broke.
 
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
@@ -22,14 +25,14 @@ pub struct WatchViewer<'a> {
     args: &'a Args,
     target: &'a CheckTarget,
     pub screen: Option<WatchScreen<'a>>,
-    /// Of the check before this one.
+    /// The test case results of the last round whose code compiled.
     earlier: Option<Vec<CaseResult>>,
 }
 
 impl<'a> WatchViewer<'a> {
     pub fn new(args: &'a Args, target: &'a CheckTarget, waker: SyncSender<()>) -> Self {
         let has_keys = !args.json && args.case.is_none() && keys::can_be_read();
-        // One waiting waker is as good as many.
+        // Ignore a full channel: a wake-up is already waiting, and one is enough.
         let keys = has_keys.then(|| keys::listen(move || _ = waker.try_send(())));
         let write_replay = move |feedback: &Feedback| {
             let file = args.replay.as_deref().unwrap_or(Path::new(REPLAY_FILE));
@@ -58,7 +61,7 @@ impl<'a> WatchViewer<'a> {
     pub fn show(&mut self, results: &Results, stage: CheckStage) -> anyhow::Result<()> {
         let mut feedback = show::feedback(self.args, &self.target.assignment, results);
         if let Some(file) = &self.args.replay {
-            // A save that does not build leaves the last replay as it is.
+            // Ignore a failure. If the saved code does not compile, the previous replay page stays.
             let _ = replay::write(file, self.target, &feedback);
         } else if self.screen.is_some() {
             feedback.replay_command = "press w".into();
@@ -67,7 +70,8 @@ impl<'a> WatchViewer<'a> {
             .earlier
             .as_ref()
             .map(|earlier| changes_text(earlier, &feedback.cases));
-        // Code that does not build breaks no case in particular.
+        // Do not remember a round whose code did not compile, because it says nothing about any
+        // particular test case.
         if stage == CheckStage::Finished && feedback.was_run() {
             self.earlier = Some(feedback.cases.clone());
         }

@@ -1,4 +1,7 @@
-//! Checking again whenever a student saves a change.
+//! The loop of `grader check --watch`, which checks again whenever the student saves a change. A
+//! file system event, a key press or a timer wakes the loop. The loop then compares the files with
+//! a snapshot from the start of the last check, and checks again only if they differ or the student
+//! asked for a rerun.
 
 use std::cell::RefCell;
 use std::fs;
@@ -19,22 +22,22 @@ use crate::build::may_be_opened;
 use crate::commands::output::CommandStatus;
 use crate::text::SourceFile;
 
-/// Editors save in several steps, and "save all" in several files, so a change counts after this
-/// much quiet.
+/// How long the folder must be free of events before a save counts as finished. Editors save in
+/// several steps, and "save all" writes several files.
 const DEBOUNCE: Duration = Duration::from_millis(200);
-/// Network drives, and Windows drives under WSL, report no changes. So the files are also looked at
-/// this often.
+/// How often the files are compared even without an event. Network drives, and Windows drives under
+/// WSL, send no events.
 const POLL_INTERVAL: Duration = Duration::from_secs(2);
 
 struct FolderWatcher {
     wake_ups: Receiver<()>,
-    /// Keeps the channel open even when there is no watcher.
+    /// A sender for waking the loop. It also keeps the channel open if the watcher could not start.
     sender: SyncSender<()>,
     _watcher: Option<RecommendedWatcher>,
 }
 
 impl FolderWatcher {
-    /// If the system will not report on `folder`, polling is left.
+    /// Starts watching `folder`. If the system cannot send events for it, only polling is used.
     fn new(folder: &Path) -> Self {
         let (sender, wake_ups) = mpsc::sync_channel(1);
         let waker = sender.clone();
@@ -50,12 +53,13 @@ impl FolderWatcher {
         }
     }
 
-    /// Whether anything in the folder has been touched since this was last asked.
+    /// Returns whether a file event or a key press has arrived since the last call.
     fn was_woken(&self) -> bool {
         self.wake_ups.try_recv().is_ok()
     }
 
-    /// Returns once the folder has been touched and is quiet again, or it is time to look anyway.
+    /// Waits for an event and then for the folder to become quiet, or waits until the next poll is
+    /// due. If `is_interrupted` returns true after the event, the wait for quiet is skipped.
     fn wait(&self, is_interrupted: impl Fn() -> bool) {
         if self.wake_ups.recv_timeout(POLL_INTERVAL).is_ok() && !is_interrupted() {
             let began = Instant::now();
@@ -64,8 +68,8 @@ impl FolderWatcher {
     }
 }
 
-/// Ends on a quit, if the first look shows that this is the wrong folder, or if nothing can be
-/// printed.
+/// Checks the code again after each change, until the student quits. Fails if the folder cannot be
+/// checked at the start, or if the results cannot be printed.
 pub fn keep_checking(session: &CheckSession) -> anyhow::Result<CommandStatus> {
     let CheckSession { args, target, .. } = *session;
     let folder = match &args.program {
@@ -106,12 +110,13 @@ pub fn keep_checking(session: &CheckSession) -> anyhow::Result<CommandStatus> {
     }
 }
 
-/// What a watch compares. It holds only the files that a build or a run may read, so a student's
-/// own build is no change.
+/// A snapshot that is compared to detect a change. It has only the files that compiling or running
+/// may read, so that a student's own compiler output does not count as a change.
 #[derive(PartialEq)]
 enum WatchedFiles {
     Sources(Vec<SourceFile>),
-    /// When a ready program, and the files among its arguments, were written.
+    /// With `--program`: the modification times of the program and of the files among its
+    /// arguments.
     Program(Vec<SystemTime>),
 }
 
@@ -142,9 +147,9 @@ fn snapshot(args: &Args, target: &CheckTarget) -> WatchedFiles {
 }
 
 fn forward_event(event: notify::Result<Event>, wake_ups: &SyncSender<()>) {
-    // Checking reads the files, which must not set off another look at them.
+    // Ignore events for reads. A check reads the files, and that must not wake the loop again.
     if !event.is_ok_and(|event| event.kind.is_access()) {
-        // One waiting waker is as good as many.
+        // Ignore a full channel: a wake-up is already waiting, and one is enough.
         let _ = wake_ups.try_send(());
     }
 }

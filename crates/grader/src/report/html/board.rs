@@ -1,19 +1,20 @@
-//! A student's board as SVG, with the knight's path and the squares at fault. It holds only
-//! numbers.
+//! Draws a student's board as an SVG picture, for the feedback pages. The picture shows the visit
+//! numbers and the knight's path, and highlights the squares that have a mistake. It contains only
+//! numbers and coordinates, and no text from the student, so it needs no escaping.
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
 use crate::results::Drawing;
 
-/// The side of a square, in pixels at full size.
+/// The length of a square's side, in pixels at full size.
 const SIDE: usize = 48;
-/// The room for coordinates, on the left and below.
+/// The space for the coordinate labels on the left and at the bottom, in pixels.
 const MARGIN: usize = 22;
-/// The most characters that fit on a square without being squeezed.
+/// The most characters that fit on a square. A longer number is squeezed to fit.
 const DIGITS_THAT_FIT: usize = 3;
 
-/// A square as `[x, y]`.
+/// A square's position as `[x, y]`: its column, and then its row.
 type Square = [usize; 2];
 
 pub fn svg(drawing: &Drawing) -> String {
@@ -105,7 +106,8 @@ impl BoardPicture<'_> {
         })
     }
 
-    /// The path is a solid line. The step at fault is dashed, and what follows it is faint.
+    /// Draws the knight's path as a solid line. The first illegal move between two highlighted
+    /// squares is dashed, and the moves after it are faint.
     fn path(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let steps = steps(self.drawing);
 
@@ -130,8 +132,8 @@ impl BoardPicture<'_> {
     }
 
     fn numbers(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        // A line of no length with round ends is a disc, which keeps the path from crossing a
-        // number.
+        // Draw a disc behind each number, so that the path does not cross the digits. In SVG, a
+        // line of zero length with round ends is a disc.
         write!(out, r#"<path class="discs" d=""#)?;
         for (square, _) in numbered(self.drawing) {
             let (x, y) = self.centre(square);
@@ -190,10 +192,12 @@ fn numbered(drawing: &Drawing) -> impl Iterator<Item = (Square, i64)> {
     })
 }
 
-/// The steps from each number to the next, where neither is on two squares.
+/// Returns the knight's moves, as the pairs of squares that have consecutive numbers. A number that
+/// appears on more than one square is left out of the path.
 fn steps(drawing: &Drawing) -> Vec<[Square; 2]> {
     let mut places: BTreeMap<i64, Option<Square>> = BTreeMap::new();
-    // A 0 at fault is a square that was never visited. Any other is the start of a count from 0.
+    // Skip negative numbers, and a highlighted 0, which is a square that was never visited. A 0
+    // that is not highlighted is the first square of a tour that counts from 0.
     for (square, number) in numbered(drawing) {
         if number < 0 || (number == 0 && drawing.marked.contains(&square)) {
             continue;

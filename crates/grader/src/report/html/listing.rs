@@ -1,11 +1,14 @@
-//! A submission's files as numbered listings, cut short where a browser could not hold the class's.
+//! Prepares a submission's source files for display, with line numbers, in the staff's
+//! `index.html`. That page has the source code of the whole class. So each submission gets a
+//! limited number of bytes, and long files are cut short to keep the page small enough for a
+//! browser.
 
 use serde::Serialize;
 
 use crate::text::{SourceFile, decode};
 
-/// The bytes of source in the whole page, unless that would leave a submission less than the least
-/// below.
+/// The number of bytes of source code in the whole page, which the submissions share equally. Each
+/// share is then clamped between `MIN_BYTES_EACH` and `MAX_BYTES_EACH`.
 const BYTES_FOR_CLASS: usize = 48 << 20;
 const MIN_BYTES_EACH: usize = 32 << 10;
 const MAX_BYTES_EACH: usize = 512 << 10;
@@ -14,9 +17,9 @@ const MAX_BYTES_EACH: usize = 512 << 10;
 pub struct SourceListing<'a> {
     path: &'a str,
     text: String,
-    /// The line numbers, one on each line.
+    /// The line numbers to show next to `text`, separated by newlines.
     gutter: String,
-    /// How many bytes are not shown.
+    /// The number of bytes of the file that are not shown.
     left_out: usize,
 }
 
@@ -29,8 +32,9 @@ pub fn listings(files: &[SourceFile], class_size: usize) -> Vec<SourceListing<'_
     files.iter().map(|file| listing(file, longest)).collect()
 }
 
-/// The length at which to cut files so that they fit. One huge file takes nothing from the small
-/// ones.
+/// Returns the length at which to cut files so that their total fits in `allowance` bytes, or
+/// `usize::MAX` if they all fit. Only the largest files are cut, so one huge file does not shorten
+/// the small files.
 fn longest_shown(mut lengths: Vec<usize>, mut allowance: usize) -> usize {
     lengths.sort_unstable();
     for (done, length) in lengths.iter().enumerate() {
@@ -51,7 +55,8 @@ fn listing(file: &SourceFile, longest: usize) -> SourceListing<'_> {
     } else {
         &whole[..whole.floor_char_boundary(longest)]
     };
-    // Stripping an escape sequence would hide the code after it from the marker.
+    // Show an escape character as `␛`. Removing the whole escape sequence could hide the code after
+    // it from the marker.
     let text = shown
         .replace("\r\n", "\n")
         .replace('\r', "\n")

@@ -1,4 +1,6 @@
-//! The figures and rows of the staff's page.
+//! Computes the data for `index.html`, the staff's overview of a class. The data has the spread of
+//! scores, each test group's pass rate, the most common bugs and a row for each submission. The
+//! template reads these structs' fields by name.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -9,7 +11,7 @@ use crate::report::class_table::{main_problem, waiting_only_for_marks};
 use crate::report::feedback::{shown_groups, student_names};
 use crate::results::{Bug, Doubt, Graded, Ignored, Results, ScoreStep, Student};
 
-/// The spread of scores has a band for each tenth of the points, and one more for full marks.
+/// The number of 10% bands in the histogram of scores. Full marks have one extra band.
 const TENTHS: usize = 10;
 
 #[derive(Serialize)]
@@ -18,12 +20,12 @@ pub struct Overview<'a> {
     seed: u64,
     contained: bool,
     origin: String,
-    /// Absent when nobody has a score.
+    /// The statistics of the scores, or `None` if no submission has a score.
     spread: Option<ScoreSpread>,
     groups: Vec<GroupRate<'a>>,
-    /// The commonest first.
+    /// The bugs found in the class, with the most common first.
     bugs: Vec<BugCount>,
-    /// Those who need review first.
+    /// The submissions, with those that need review first.
     rows: Vec<SubmissionRow<'a>>,
     waiting_only_for_marks: usize,
     missing: Vec<&'a str>,
@@ -35,7 +37,7 @@ struct ScoreSpread {
     mean: f64,
     median: f64,
     max_score: f64,
-    /// How many scores are in each band.
+    /// The number of scores in each band of the histogram.
     bands: [usize; TENTHS + 1],
 }
 
@@ -44,7 +46,8 @@ struct GroupRate<'a> {
     title: &'a str,
     hidden: bool,
     manual: bool,
-    /// Of the class's cases, or of its submissions for a group that a person marks.
+    /// The number of this group's test cases that passed, over the whole class. For a group that is
+    /// marked by hand, the number of submissions that have been marked.
     done: usize,
     out_of: usize,
 }
@@ -56,24 +59,24 @@ struct BugCount {
     submissions: usize,
 }
 
-/// One submission, in brief.
+/// The summary of one submission, for its table row and the heading of its panel.
 #[derive(Serialize)]
 pub struct SubmissionRow<'a> {
-    /// Its place in the results, by which the page links to it.
+    /// The submission's index in the results, which the page uses in links.
     place: usize,
     id: &'a str,
     names: Vec<String>,
     score: Option<f64>,
     max_score: f64,
     needs_review: bool,
-    /// Whether that is for more than a mark.
+    /// Whether there is a reason for review other than waiting for marks that are given by hand.
     is_doubtful: bool,
     review: Vec<String>,
     problem: String,
     bugs: BTreeSet<Bug>,
     language: Option<&'a str>,
     handed_in: Option<String>,
-    /// Late penalties, overrides and the like.
+    /// The reason for each change to the score, such as a late penalty or a marker's override.
     changes: Vec<&'a str>,
 }
 
@@ -157,7 +160,8 @@ fn spread(submissions: &[Graded]) -> Option<ScoreSpread> {
     })
 }
 
-/// Work that could not be graded says nothing about a group, so it is left out.
+/// Returns the class's pass rate for each test group. Submissions that could not be graded are left
+/// out, because they say nothing about any group.
 fn group_rates(submissions: &[Graded]) -> Vec<GroupRate<'_>> {
     let mut rates: Vec<GroupRate<'_>> = Vec::new();
     for graded in submissions {
@@ -178,7 +182,8 @@ fn group_rates(submissions: &[Graded]) -> Vec<GroupRate<'_>> {
                 rates[at].done += group.passed;
                 rates[at].out_of += group.scored;
             } else {
-                // A case that ran out of time on a goal costs nothing, but it has not passed.
+                // Count all of the group's test cases, not only the scored ones. A timeout in a
+                // `goal` group costs no points, but that test case has not passed.
                 let cases = graded.examination.cases.iter();
                 for case in cases.filter(|case| case.group == group.name) {
                     rates[at].done += usize::from(case.passed);

@@ -1,4 +1,6 @@
-//! A grader for Gradescope's machines, with the libraries that it needs there.
+//! Collects the `grader` executable for an autograder's zip file. Gradescope's machines may have an
+//! older C library than the grader needs. So when the running grader packages itself, the shared
+//! libraries that it has loaded are packaged too.
 
 use std::path::Path;
 use std::{env, fs};
@@ -7,15 +9,18 @@ use anyhow::{Context, ensure};
 
 use crate::text::{self, SourceFile};
 
-/// How a little-endian 64-bit ELF file begins, and its machine's number for x86-64, at byte 18.
+/// The first bytes of a little-endian 64-bit ELF file. `X86_64` is the machine number for x86-64,
+/// which such a file has at offset 18.
 const ELF: &[u8] = b"\x7fELF\x02\x01";
 const X86_64: &[u8] = &[0x3e, 0];
 
-/// Where the `grader` script looks for each.
+/// The paths in the zip at which the `grader` launcher script looks for the executable and for the
+/// dynamic loader.
 const BINARY: &str = "bin/grader";
 const LOADER: &str = "lib/ld.so";
 
-/// The `given` grader, or else this one.
+/// Returns the files to package: the `given` executable alone, or else the running executable and
+/// its libraries. Fails if the executable is not for Linux on x86-64.
 pub fn files(given: Option<&Path>) -> anyhow::Result<Vec<SourceFile>> {
     let path = match given {
         Some(path) => path.to_owned(),
@@ -35,7 +40,8 @@ pub fn files(given: Option<&Path>) -> anyhow::Result<Vec<SourceFile>> {
     Ok(files)
 }
 
-/// The libraries that this process has loaded, each under the name by which it is asked for.
+/// Returns the shared libraries that this process has loaded. Each is named as the dynamic loader
+/// will look for it.
 fn own_libraries() -> anyhow::Result<Vec<SourceFile>> {
     let maps = fs::read("/proc/self/maps").context("cannot list the grader's libraries")?;
     let maps = String::from_utf8_lossy(&maps);
@@ -53,7 +59,10 @@ fn own_libraries() -> anyhow::Result<Vec<SourceFile>> {
     Ok(libraries)
 }
 
-/// A library's file may carry a longer version than its name does, before or after the `.so`.
+/// Returns the path in the zip for a library's file name, or `None` if the file is not a library
+/// that can be named. A file name may have a longer version than the loader asks for, before or
+/// after the `.so`: `libc-2.31.so` becomes `lib/libc.so.6`, and `libz.so.1.2.13` becomes
+/// `lib/libz.so.1`.
 fn packaged_name(file: &str) -> Option<String> {
     let (stem, version) = file.split_once(".so")?;
     let major = version.split('.').nth(1);

@@ -5,7 +5,7 @@ root=${AUTOGRADER_ROOT:-/autograder}
 cd "$root/source"
 export DEBIAN_FRONTEND=noninteractive
 
-# need COMMAND PACKAGE
+# need COMMAND PACKAGE: installs the Ubuntu package PACKAGE if COMMAND is not found.
 need() {
     if ! command -v "$1" >/dev/null; then
         apt-get update
@@ -13,8 +13,8 @@ need() {
     fi
 }
 
-# Ubuntu's own compilers are years older than those that students install. The ones that this script
-# installs lie outside root's home, where any user can run them.
+# Installs the named conda-forge packages, because Ubuntu's compilers are years older than the ones
+# that students use. They go outside root's home folder, so that any user can run them.
 install_current() {
     if ! command -v micromamba >/dev/null; then
         need curl curl
@@ -35,7 +35,7 @@ need_rust() {
     fi
 }
 
-# For a language of your own, add a line here that installs its tool.
+# If your assignment defines its own language, add a line here that installs its compiler.
 packages=()
 while read -r family version; do
     case $family in
@@ -47,15 +47,16 @@ while read -r family version; do
 done <languages
 ((${#packages[@]} == 0)) || install_current "${packages[@]}"
 
-# Not every way of unpacking a zip keeps these bits.
+# Some unzip tools do not keep the execute permission, so set it again.
 chmod +x grader bin/grader run_autograder
 [[ ! -e lib/ld.so ]] || chmod +x lib/ld.so
 
-# An assignment's checker may call `grader verify`, and it cannot read this folder.
+# Copy the grader for an assignment's checker, which may run `grader verify` but is not allowed to
+# read this folder.
 mkdir -p "$root/tools/grader"
 cp -R grader bin "$root/tools/grader"
 [[ ! -e lib ]] || cp -R lib "$root/tools/grader"
 chmod -R go+rX "$root/tools/grader"
 
-# A missing tool stops the build now, before any student meets it.
+# Fail now if a compiler is missing, so that the instructor finds out before any student submits.
 PATH=$root/tools/bin:$PATH ./grader assignment autograde --check-tools ..

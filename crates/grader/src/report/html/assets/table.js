@@ -10,7 +10,7 @@ const rows = [...body.rows];
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 /**
- * Text without letter case or accents, so that "jose" finds "José".
+ * Returns the text in lower case and without accents, so that "jose" finds "José".
  * @param {string} text
  * @returns {string}
  */
@@ -42,7 +42,7 @@ function compare(a, b) {
 }
 
 /**
- * Sorts by one column, or reverses the order if that is done already.
+ * Sorts the rows by one column, ascending. If they are already in that order, sorts descending.
  * @param {number} column
  * @returns {void}
  */
@@ -66,5 +66,6 @@ for (const link of document.querySelectorAll("a[data-show]")) {
   });
 }
 section.addEventListener("input", filter);
-// A browser puts back what was typed when the reader returns from a student's page.
+// Filter again when the reader comes back from a student's page, because the browser restores the
+// text in the search box.
 window.addEventListener("pageshow", filter);
