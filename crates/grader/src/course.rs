@@ -20,7 +20,7 @@ mod site;
 pub mod sites;
 pub mod table;
 
-pub use class::Class;
+pub use class::ClassSubmissions;
 pub use download::{read_class, read_one};
 pub use roster::Roster;
 pub use site::CourseSite;

@@ -23,7 +23,7 @@ mod shared_runs;
 mod traced;
 
 pub use candidates::{ChosenProgram, examine_submission};
-pub use examiner::{Examiner, Keep, LastPass};
+pub use examiner::{Examiner, KeptOutput, PassingRunCache};
 pub use limited::LimitedRunner;
 pub use places::line_of_last_message;
 pub use runner::SandboxedRunner;

@@ -1,7 +1,7 @@
 //! Grades a whole class, and manages the output folder that receives the results. A *run* is one
 //! call of [`grade`]: it reads the inputs, examines each submission, saves a snapshot, and
 //! publishes the results and the feedback. The marking page and `grader export` later work from the
-//! same folder. Nothing here prints: progress and warnings are sent to the caller's [`Listener`].
+//! same folder. Nothing here prints: progress and warnings are sent to the caller's [`GradingListener`].
 
 mod event;
 mod export;
@@ -14,9 +14,9 @@ mod out_folder;
 mod publish;
 mod snapshot;
 
-pub use event::{Event, Freshness, Listener};
+pub use event::{Freshness, GradingEvent, GradingListener};
 pub use export::results_to_export;
-pub use grade::{Outcome, Request, grade};
+pub use grade::{GradingOutcome, GradingRequest, grade};
 pub use guards::is_written_by_grade;
 pub use inputs::{adjustments_flag, recorded_inputs};
 pub use journal::Journal;

@@ -21,12 +21,12 @@ mod scripted;
 pub mod text;
 pub mod tour;
 
-pub use any::{AnyJudge, QuickFilter};
-pub use cases::{AnyTask, Case, CaseSet, Pool, Stakes};
-pub use checker::{Checker, CheckerRequest, CheckerSettings, CheckerVerdict};
-pub use dice::Dice;
+pub use any::{AnyJudge, MayPassTest};
+pub use cases::{AnyTask, Case, CaseSet, GradingRule, Pool};
+pub use checker::{CheckerRequest, CheckerSettings, CheckerVerdict, OutputChecker};
+pub use dice::SeededRandom;
 pub use ending::failure;
 pub use judge::{GroupTable, Judge, NoKeys, TableError};
 pub use judgement::{JudgedCase, Judgement};
-pub use runner::{CaseFiles, Conditions, Input, Listener, Progress, Runner};
-pub use scripted::Scripted;
+pub use runner::{CaseFiles, CaseListener, CaseProgress, Conditions, Input, Runner};
+pub use scripted::ScriptedRunner;

@@ -10,7 +10,9 @@
 use std::collections::HashSet;
 
 use crate::build::Sources;
-use crate::source::{Defines, Edit, Family, Node, Source, after_first_includes, definitions};
+use crate::source::{
+    DefinitionKind, Family, Node, Source, TextEdit, after_first_includes, definitions,
+};
 use crate::text::pattern;
 
 const HEADER: &str = include_str!("leaks/runtime.h");
@@ -65,7 +67,7 @@ impl InstrumentedCopy {
             sites: Vec::new(),
         };
         let own_functions = (sources.own_in_use(Family::C).flat_map(definitions))
-            .filter(|one| one.kind == Defines::Function && one.owner.is_none());
+            .filter(|one| one.kind == DefinitionKind::Function && one.owner.is_none());
         let own_functions = HashSet::from_iter(own_functions.map(|one| one.name));
         // Rewrite the assignment's own files too, because the instructor's test code may `free` or
         // `realloc` a block that the student's code allocated.
@@ -136,7 +138,7 @@ impl InstrumentedCopy {
 
     /// Returns the edits that redirect `malloc`, `free` and similar calls to the runtime. It
     /// searches the text and not the syntax tree, so that it also finds calls inside macros.
-    fn c_calls(&mut self, source: &Source, own_functions: &HashSet<&str>) -> Vec<Edit> {
+    fn c_calls(&mut self, source: &Source, own_functions: &HashSet<&str>) -> Vec<TextEdit> {
         let frees = FREE.find_iter(source.code());
         let mut edits = Vec::from_iter(frees.map(|found| (found.range(), "grader_free".into())));
         for found in ALLOCATION.captures_iter(source.code()) {
@@ -157,7 +159,7 @@ impl InstrumentedCopy {
 
     /// Returns the edits that give a site number to each `new`, `make_shared` and `make_unique`,
     /// and that record each call of `exit`.
-    fn cpp_expressions(&mut self, source: &Source) -> Vec<Edit> {
+    fn cpp_expressions(&mut self, source: &Source) -> Vec<TextEdit> {
         let mut edits = Vec::new();
         for node in source.root().find(&["new_expression", "call_expression"]) {
             let (start, end) = (node.range().start, node.range().end);

@@ -8,7 +8,7 @@
 mod cache;
 
 use crate::examine::{Examiner, examine_submission};
-use crate::judges::Listener;
+use crate::judges::CaseListener;
 use crate::repair::{self, note_cause};
 use crate::results::{Examination, Repair};
 use crate::submission::Submission;
@@ -25,7 +25,7 @@ pub struct Pipeline<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Stage {
+pub enum PipelineStage {
     Examining,
     /// Searching for the line that contains the mistake.
     Repairing,
@@ -36,12 +36,12 @@ pub enum Stage {
 pub trait Observer {
     /// Wraps one stage, for example to show a progress message. It must call `work` exactly once.
     /// It is not called for a stage whose result is in the cache.
-    fn during(&self, _stage: Stage, work: &mut dyn FnMut()) {
+    fn during(&self, _stage: PipelineStage, work: &mut dyn FnMut()) {
         work();
     }
 
     /// Returns the listener to tell about each test case as it runs, if there is one.
-    fn listener(&self) -> Option<Listener<'_>> {
+    fn listener(&self) -> Option<CaseListener<'_>> {
         None
     }
 
@@ -104,7 +104,7 @@ impl<'a> Pipeline<'a> {
 
     fn examine(&self, submission: &Submission, observer: &dyn Observer) -> CachedExaminations {
         let mut stages = CachedExaminations::default();
-        observer.during(Stage::Examining, &mut || {
+        observer.during(PipelineStage::Examining, &mut || {
             let chosen = examine_submission(self.examiner, submission, observer.listener());
             (stages.judged, stages.program) = (chosen.examination, chosen.program);
             // Test the board class now for a student, who sees this result at once. For staff, wait
@@ -134,7 +134,7 @@ impl<'a> Pipeline<'a> {
         let should_stop = || observer.should_stop();
         if repair::is_worth_looking(examiner, &stages.judged) {
             let mut examination = stages.judged.clone();
-            observer.during(Stage::Repairing, &mut || {
+            observer.during(PipelineStage::Repairing, &mut || {
                 repair::look_for(
                     examiner,
                     submission,
@@ -156,7 +156,7 @@ impl<'a> Pipeline<'a> {
         let mut outcome =
             note_cause::reuse_earlier_result(earlier_search, &stages.judged, submission);
         if outcome.is_none() {
-            observer.during(Stage::Repairing, &mut || {
+            observer.during(PipelineStage::Repairing, &mut || {
                 outcome = note_cause::look_for(
                     examiner,
                     submission,

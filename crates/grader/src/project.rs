@@ -87,7 +87,7 @@ impl ProjectMarks {
                 ));
             }
             warnings.extend(
-                one.held_back
+                one.review_reasons
                     .iter()
                     .map(|reason| format!("{who}: {reason}")),
             );

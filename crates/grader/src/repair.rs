@@ -31,7 +31,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::examine::Examiner;
 use crate::requirements::Check;
-use crate::results::{Bug, Doubt, Examination, Repair, RequirementResult, SearchReport, Topic};
+use crate::results::{
+    Bug, Doubt, DoubtTopic, Examination, Repair, RequirementResult, SearchReport,
+};
 use crate::source::{CallIndex, Source};
 use crate::submission::Submission;
 use search::{RepairSearch, RepairSearchResult};
@@ -55,7 +57,7 @@ pub fn is_worth_looking(examiner: &Examiner, examination: &Examination) -> bool 
         && examination.main_bug() != Some(Bug::NeedsNewerTool)
         && examination.failures().any(|failure| {
             let mut cases = examiner.cases.iter();
-            cases.any(|case| case.gave(failure) && assignment.judge.effort_of(case).is_some())
+            cases.any(|case| case.matches_result(failure) && assignment.judge.effort_of(case).is_some())
         })
 }
 
@@ -123,9 +125,9 @@ pub fn look_for(
 /// The repaired program is reviewed as if it had been handed in. So its reasons for review replace
 /// those that came from the broken program's behaviour.
 fn record(found: RepairSearchResult, examination: &mut Examination) {
-    examination
-        .doubts
-        .retain(|doubt| doubt.topic() == Topic::Files || matches!(doubt, Doubt::OutOfTime { .. }));
+    examination.doubts.retain(|doubt| {
+        doubt.topic() == DoubtTopic::Files || matches!(doubt, Doubt::OutOfTime { .. })
+    });
     let uncertainty = uncertainty(&found).map(|reason| Doubt::UncertainRepair {
         reason: reason.into(),
     });

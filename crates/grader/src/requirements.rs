@@ -48,7 +48,7 @@ pub enum Check {
 impl Requirement {
     /// Returns an undecided result, for a program whose source cannot be checked. `reason` is a
     /// lower-case clause that says why.
-    pub fn untold(&self, reason: &str) -> RequirementResult {
+    pub fn undecided(&self, reason: &str) -> RequirementResult {
         self.result(CheckOutcome::undecided(reason))
     }
 
@@ -91,7 +91,7 @@ impl Requirement {
         let mut flaws = code
             .files
             .iter()
-            .filter_map(|file| Some((file, file.syntax().flaw?)));
+            .filter_map(|file| Some((file, file.syntax().first_unparsed_line?)));
         match flaws.next() {
             Some((file, line)) if !is_trusted => CheckOutcome::undecided(
                 "the grader could not check this, because it could not parse this line",
@@ -115,7 +115,7 @@ pub fn check(
     let code = read(sources, family);
     let results = requirements.iter().map(|requirement| match &code {
         Ok(code) => requirement.result(requirement.outcome(code, behaviour)),
-        Err(reason) => requirement.untold(reason),
+        Err(reason) => requirement.undecided(reason),
     });
     results.collect()
 }

@@ -18,14 +18,14 @@ mod search;
 mod stored_doubts;
 mod verdict;
 
-pub use doubt::{Doubt, FailedCases, Topic, sentences};
+pub use doubt::{Doubt, DoubtTopic, FailedCases, sentences};
 pub use examination::{CaseResult, EarlierPart, Examination};
 pub use finding::{Drawing, Exchange, Finding};
 pub use graded::{FORMAT, Graded, GroupScore, LineComment, Results, RubricMark, ScoreStep};
 pub use method_role::MethodRole;
 pub use open::{OpenError, RESULTS_NAME, ResultsOutline};
-pub use people::{HandedIn, Ignored, Site, Student};
+pub use people::{CoursePlatform, HandedIn, IgnoredFile, Student};
 pub use repair::{Repair, RepairEdit};
 pub use requirement::RequirementResult;
-pub use search::{Replay, ReplayMove, SearchKind, SearchReport, Step, StepResult};
-pub use verdict::{Bug, Fault, Verdict};
+pub use search::{Replay, ReplayMove, SearchKind, SearchReport, SearchStep, StepResult};
+pub use verdict::{Bug, TourFault, Verdict};

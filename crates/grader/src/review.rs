@@ -36,7 +36,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 
-use crate::grading_run::{Event, Listener, up_to_date};
+use crate::grading_run::{GradingEvent, GradingListener, up_to_date};
 use crate::sandbox::before_ending_by_interrupt;
 use pages::Screens;
 use request_guard::RequestGuard;
@@ -91,7 +91,7 @@ impl Server {
 
     /// Serves requests until the process is interrupted. The reports are rewritten whenever the
     /// marker pauses, and once more before the process ends.
-    pub fn serve(self, progress: Listener<'static>) {
+    pub fn serve(self, progress: GradingListener<'static>) {
         let Self {
             out,
             listener,
@@ -115,10 +115,10 @@ impl Server {
     }
 }
 
-fn publish(out: &Path, progress: Listener) {
+fn publish(out: &Path, progress: GradingListener) {
     // Ignore the warnings about the class, because `grader grade` and `grader export` print them.
     if let Err(error) = up_to_date(out, &|_| ()) {
-        progress(Event::Warning(format!(
+        progress(GradingEvent::Warning(format!(
             "the results and feedback files could not be updated with the latest marks: {error:#}"
         )));
     }

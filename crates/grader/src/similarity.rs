@@ -13,7 +13,7 @@ mod page;
 mod rank;
 mod tokens;
 
-pub use compare::{Comparison, Pair, compare};
-pub use document::Work;
+pub use compare::{ClassComparison, Pair, compare};
+pub use document::CodeToCompare;
 pub use page::{PAGE_NAME, page, page_before_comparing, side_by_side};
 pub use rank::LOWEST_SCORE;

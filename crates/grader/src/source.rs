@@ -16,11 +16,11 @@ mod mentions;
 mod references;
 mod syntax;
 
-pub use call_index::{Call, CallIndex, cycles};
+pub use call_index::{CallIndex, FunctionCall, cycles};
 pub use constants::Constants;
-pub use definitions::{Defines, Definition, definitions};
+pub use definitions::{Definition, DefinitionKind, definitions};
 pub use family::{Family, is_header, is_manifest, is_standard_header};
-pub use file::{Edit, OURS, Source, blanked, words};
+pub use file::{OURS, Source, TextEdit, blanked, words};
 pub use grammar::{Grammar, MOST_BYTES};
 pub use mains::{CMain, c_mains, has_main, rust_mains};
 pub use mentions::{Mention, Receiver, is_declared};

@@ -27,7 +27,7 @@ mod upload;
 mod work;
 
 pub use error::InputError;
-pub use kinds::Wanted;
+pub use kinds::WantedFiles;
 pub use upload::{Unpacker, Upload};
 pub use work::Submission;
 

@@ -25,5 +25,6 @@ pub use printable::{excerpt, one_line, printable, shell_word, spreadsheet_cell, 
 pub use short_name::with_short_name;
 pub use temporary::{TempFolder, remove_temp_folders_and};
 pub use words::{
-    closest, counted, is_one_word, joined, list, points, signed, squash, words_of_name, wrap,
+    closest, counted, is_one_word, joined, list, lowercase_alphanumerics, points, signed,
+    words_of_name, wrap,
 };

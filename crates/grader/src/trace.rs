@@ -18,7 +18,7 @@ mod site;
 mod templates;
 
 pub use events::{
-    Access, Arguments, Event, Index, MOST_EVENTS, TURNS_FOR_EACH_EVENT, Trace, Value,
+    Access, Arguments, Index, MOST_EVENTS, TURNS_FOR_EACH_EVENT, Trace, TraceEvent, Value,
 };
-pub use instrument::{Reach, TracedSources, instrument};
-pub use site::{Site, SiteKind};
+pub use instrument::{InstrumentationScope, TracedSources, instrument};
+pub use site::{SiteKind, TraceSite};

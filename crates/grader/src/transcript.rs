@@ -40,10 +40,10 @@ use tourboard::Size;
 
 pub use board::{Board, Rectangle, Visit, exchanged, is_knights_move};
 pub use counts::Counts;
-pub use reading::Reading;
+pub use reading::OutputReading;
 pub use remark::Remark;
-pub use shown::{Shown, follow};
-pub use token::Cell;
+pub use shown::{ShownItem, follow};
+pub use token::PrintedCell;
 
 use candidate::AnswerCandidates;
 use token::CellFormat;
@@ -59,7 +59,7 @@ use token::CellFormat;
 /// assert_eq!(reading.board.unwrap().first(), Some(Point::new(0, 2)));
 /// assert_eq!(reading.remarks[1].masked, "done in # ms");
 /// ```
-pub fn read(output: &[u8], size: Size) -> Reading {
+pub fn read(output: &[u8], size: Size) -> OutputReading {
     let size = readable(size);
     let text = screen::visible_text(output, size);
     let mut candidates = AnswerCandidates::new(&text, size);

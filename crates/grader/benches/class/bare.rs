@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use grader::assignment::Assignment;
 use grader::judges::Case;
-use grader::judges::tour::Task;
+use grader::judges::tour::TourTask;
 use rayon::prelude::*;
 
 /// The time for each of the two starts on 8x8.
@@ -64,7 +64,7 @@ pub fn class(
             let start = Instant::now();
             let has_ended = run(&run_line, &folder, case);
             match case.task.get() {
-                Some(Task::Attempt(..)) => shares.goal += start.elapsed(),
+                Some(TourTask::Attempt(..)) => shares.goal += start.elapsed(),
                 _ => shares.cases += start.elapsed(),
             }
             if !has_ended && start.elapsed() >= CASE_TIME {
@@ -117,10 +117,10 @@ pub fn compile(
 /// Returns whether the program ended in time.
 pub fn run(line: &[String], folder: &Path, case: &Case) -> bool {
     let (puzzle, limit) = match case.task.get() {
-        Some(&(Task::Solve(puzzle) | Task::Backtrack(puzzle) | Task::Refuse(puzzle))) => {
-            (puzzle, CASE_TIME)
-        }
-        Some(&Task::Attempt(puzzle, _)) => (puzzle, GOAL_TIME),
+        Some(
+            &(TourTask::Solve(puzzle) | TourTask::Backtrack(puzzle) | TourTask::Refuse(puzzle)),
+        ) => (puzzle, CASE_TIME),
+        Some(&TourTask::Attempt(puzzle, _)) => (puzzle, GOAL_TIME),
         _ => return true,
     };
     let mut child = Command::new(&line[0])

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use grader::assignment::Assignment;
 use grader::build::Variant;
 use grader::course::read_one;
-use grader::examine::{Examiner, Keep};
+use grader::examine::{Examiner, KeptOutput};
 use grader::sandbox::Sandbox;
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures");
@@ -85,7 +85,7 @@ pub fn report(assignment: &Assignment, scratch: &Path) {
 fn cost_of_following(assignment: &Assignment, folder: &Path) -> Duration {
     let sandbox = Sandbox::contained_with(env!("CARGO_BIN_EXE_grader")).unwrap();
     let cases = [assignment.case_named("4x5@0,0").unwrap()];
-    let examiner = Examiner::new(assignment, &sandbox, &cases, Keep::Excerpts);
+    let examiner = Examiner::new(assignment, &sandbox, &cases, KeptOutput::Excerpts);
     let submission = read_one(folder, assignment).unwrap();
     let sources = &submission.programs(assignment).unwrap().unwrap()[0];
     let followed = median(|| {

@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use grader::judges::Dice;
+use grader::judges::SeededRandom;
 use tourboard::{MOVES, Move};
 
 use crate::sample_slips;
@@ -89,7 +89,7 @@ fn with_line(source: &str, start: &str, rest: &str) -> String {
 
 fn shuffled_moves(number: usize) -> [Move; 8] {
     let mut moves = MOVES;
-    Dice::new(&number.to_string()).shuffle(&mut moves);
+    SeededRandom::new(&number.to_string()).shuffle(&mut moves);
     moves
 }
 

@@ -21,9 +21,9 @@ use std::{env, fs, thread};
 
 use grader::assignment::Assignment;
 use grader::build::Program;
-use grader::examine::{Examiner, Keep};
+use grader::examine::{Examiner, KeptOutput};
 use grader::judges::Case;
-use grader::judges::tour::Task;
+use grader::judges::tour::TourTask;
 use grader::results::Results;
 use grader::sandbox::Sandbox;
 
@@ -184,13 +184,13 @@ fn case(assignment: &Assignment, folder: &Path) {
     let line = bare::run_line(&bare::CPP);
     let mut tiny = assignment.all_cases();
     tiny.retain(
-        |case| matches!(case.task.get(), Some(Task::Solve(puzzle)) if puzzle.size.area() == 12),
+        |case| matches!(case.task.get(), Some(TourTask::Solve(puzzle)) if puzzle.size.area() == 12),
     );
     let cases: Vec<Case> = tiny.iter().cycle().take(1000).cloned().collect();
 
     let bare = timed(|| assert!(cases.iter().all(|case| bare::run(&line, folder, case))));
     let sandbox = Sandbox::contained_with(GRADER).unwrap();
-    let examiner = Examiner::new(assignment, &sandbox, &cases, Keep::Excerpts);
+    let examiner = Examiner::new(assignment, &sandbox, &cases, KeptOutput::Excerpts);
     let graded = timed(|| {
         let examination = examiner.examine_program(&Program::ready(binary.clone(), Vec::new()));
         assert!(examination.cases.iter().all(|case| case.passed));

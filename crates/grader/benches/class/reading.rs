@@ -5,8 +5,8 @@ use std::fmt::Write;
 use std::hint::black_box;
 use std::time::Duration;
 
-use grader::judges::Dice;
-use grader::judges::tour::{Puzzle, Question, verify};
+use grader::judges::SeededRandom;
+use grader::judges::tour::{Puzzle, TourQuestion, verify};
 use grader::results::Verdict;
 use tourboard::{Point, Size};
 
@@ -18,7 +18,7 @@ pub fn report() {
     println!("\nReading and judging one output");
     let small = Size { rows: 5, cols: 5 };
     let repeated = |text: &str| text.repeat(FLOOD_BYTES / text.len()).into_bytes();
-    let mut dice = Dice::new("noise");
+    let mut dice = SeededRandom::new("noise");
     let floods = [
         (
             "10 MB of noise",
@@ -71,7 +71,7 @@ fn compare(name: &str, output: &[u8], size: Size, is_tour: bool) {
             size,
             start: Point::default(),
         };
-        let question = Question::new(puzzle);
+        let question = TourQuestion::new(puzzle);
         assert_eq!(
             verify(output, &question).is_some_and(|finding| finding.verdict == Verdict::Tour),
             is_tour

@@ -6,13 +6,13 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
-use super::mistake::Mistake;
+use super::mistake::TomlMistake;
 use crate::judges::CaseFiles;
 use crate::text::path;
 
 /// Removes `input_file` and `output_file` from `[judge.KIND]` and returns their values, so that no
 /// judge has to parse these keys.
-pub fn take_from(document: &mut DeTable<'_>) -> Result<CaseFiles, Mistake> {
+pub fn take_from(document: &mut DeTable<'_>) -> Result<CaseFiles, TomlMistake> {
     let mut files = CaseFiles::default();
     if let Some(DeValue::Table(judges)) = document.get_mut("judge").map(Spanned::get_mut) {
         for (_, judge) in judges.iter_mut() {
@@ -25,12 +25,12 @@ pub fn take_from(document: &mut DeTable<'_>) -> Result<CaseFiles, Mistake> {
     Ok(files)
 }
 
-fn file_name(value: Spanned<DeValue<'_>>) -> Result<String, Mistake> {
+fn file_name(value: Spanned<DeValue<'_>>) -> Result<String, TomlMistake> {
     let span = value.span();
     let typed = String::deserialize(ValueDeserializer::from(value))?;
     let name = path::relative(&typed).filter(|name| !name.is_empty() && !name.contains('/'));
     name.ok_or_else(|| {
-        Mistake::new(
+        TomlMistake::new(
             span,
             "give a file name without a folder, such as \"data.txt\"",
         )

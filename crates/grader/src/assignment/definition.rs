@@ -15,7 +15,7 @@ use super::search_credit::SearchCredit;
 use crate::build::{Builder, Language};
 use crate::judges::{AnyJudge, CaseFiles};
 use crate::requirements::{Check, Requirement};
-use crate::results::{Bug, Results, Site};
+use crate::results::{Bug, CoursePlatform, Results};
 use crate::sandbox::{Limits, Sandbox};
 use crate::text::{SourceFile, path};
 
@@ -172,7 +172,7 @@ impl Assignment {
             contained,
             shows_edits: false,
             marks_digest: None,
-            origin: Site::Folder,
+            origin: CoursePlatform::Folder,
             hints: self.hints.clone(),
             submissions: Vec::new(),
             missing: Vec::new(),

@@ -6,7 +6,7 @@
 use std::hash::{BuildHasher, RandomState};
 
 use super::definition::Assignment;
-use crate::judges::{Case, Dice, Pool};
+use crate::judges::{Case, Pool, SeededRandom};
 use crate::text::closest;
 
 impl Assignment {
@@ -57,7 +57,7 @@ impl Assignment {
 
     /// Returns a warning for each way in which a correct program could lose points on the test
     /// cases that might be drawn.
-    pub fn unfairness(&self) -> Vec<String> {
+    pub fn fairness_warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
         for group in self.groups.iter().filter(|group| group.affects_score()) {
             let drawn = group.pools.iter().filter(|pool| pool.draw != Some(0));
@@ -82,7 +82,7 @@ fn draw(pool: &Pool, seed: u64) -> Vec<Case> {
         return Vec::new();
     };
     let mut order: Vec<usize> = (0..pool.cases.len()).collect();
-    Dice::new(&format!("{seed} {} {}", first.group, first.name)).shuffle(&mut order);
+    SeededRandom::new(&format!("{seed} {} {}", first.group, first.name)).shuffle(&mut order);
     order.truncate(pool.draw.unwrap_or(usize::MAX));
     order.sort_unstable();
     order

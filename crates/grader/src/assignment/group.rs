@@ -10,9 +10,9 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
-use super::mistake::Mistake;
+use super::mistake::TomlMistake;
 use crate::judges::{
-    AnyJudge, AnyTask, Case, CaseSet, GroupTable, NoKeys, Pool, Stakes, TableError,
+    AnyJudge, AnyTask, Case, CaseSet, GradingRule, GroupTable, NoKeys, Pool, TableError,
 };
 use crate::text::{SourceFile, is_one_word};
 
@@ -90,7 +90,7 @@ impl Group {
         mut value: Spanned<DeValue<'_>>,
         judge: &AnyJudge,
         files: &[SourceFile],
-    ) -> Result<Self, Mistake> {
+    ) -> Result<Self, TomlMistake> {
         let span = value.span();
         let known = [judge.tables(), &[BUILDS, NO_LEAKS, MANUAL]].concat();
         let tables = take_tables(&mut value, &known)?;
@@ -99,7 +99,7 @@ impl Group {
             only_table(&tables, &known, files).and_then(|table| written.with_cases(table, judge));
         group.map_err(|error| match error {
             TableError::AtKey(error) => error.into(),
-            TableError::InGroup(advice) => Mistake::new(span, advice),
+            TableError::InGroup(advice) => TomlMistake::new(span, advice),
         })
     }
 
@@ -117,7 +117,7 @@ impl Group {
 fn take_tables<'a>(
     group: &mut Spanned<DeValue<'a>>,
     known: &[&str],
-) -> Result<DeTable<'a>, Mistake> {
+) -> Result<DeTable<'a>, TomlMistake> {
     let DeValue::Table(keys) = group.get_mut() else {
         return Ok(DeTable::new());
     };
@@ -131,7 +131,7 @@ fn take_tables<'a>(
                 key.get_ref(),
                 known.join("`, `")
             );
-            return Err(Mistake::new(key.span(), message));
+            return Err(TomlMistake::new(key.span(), message));
         } else {
             keys.insert(key, value);
         }
@@ -188,14 +188,14 @@ impl WrittenGroup {
         Ok(group)
     }
 
-    fn kind(&self, is_manual: bool, stakes: Stakes) -> Result<GroupKind, &'static str> {
+    fn kind(&self, is_manual: bool, stakes: GradingRule) -> Result<GroupKind, &'static str> {
         match (&self.points, &self.penalty) {
-            (Some(_), _) if stakes == Stakes::Goal => Err(
+            (Some(_), _) if stakes == GradingRule::Goal => Err(
                 "even a correct program may run out of time on these test cases, \
                  so this group must have `penalty`, not `points`",
             ),
             (Some(_), None) if is_manual => Ok(GroupKind::Manual),
-            (Some(Points(0.0)), None) if stakes == Stakes::Manners => Ok(GroupKind::Note),
+            (Some(Points(0.0)), None) if stakes == GradingRule::Optional => Ok(GroupKind::Note),
             (Some(_), None) => Ok(GroupKind::Shared),
             (None, Some(penalty)) if !is_manual => Ok(GroupKind::Penalty(penalty.0)),
             (Some(_), Some(_)) => Err("a group can have `points` or `penalty`, not both"),

@@ -13,7 +13,7 @@ impl Assignment {
     /// Returns a warning if the handout's points differ from the groups' points, or `None` if they
     /// match or there is no handout. A handout may leave out a hidden group, and may state the
     /// total.
-    pub fn points_that_differ(&self) -> Option<String> {
+    pub fn handout_points_warning(&self) -> Option<String> {
         let handout = self.file(HANDOUT)?.text();
         let mut listed = points_column(&handout);
         let has_a_table = !listed.is_empty();

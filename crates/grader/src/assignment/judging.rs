@@ -30,9 +30,11 @@ impl Assignment {
                 judgement.add_unrun(&unscored, Finding::new(Verdict::Skipped, reason));
             }
         }
-        judgement
-            .cases
-            .sort_by_cached_key(|judged| cases.iter().position(|case| case.gave(&judged.result)));
+        judgement.cases.sort_by_cached_key(|judged| {
+            cases
+                .iter()
+                .position(|case| case.matches_result(&judged.result))
+        });
         Ok(judgement)
     }
 
@@ -56,7 +58,9 @@ impl Assignment {
             }
         }
         for judged in self.judge_program(program, &all)?.cases {
-            let place = cases.iter().position(|case| case.gave(&judged.result));
+            let place = cases
+                .iter()
+                .position(|case| case.matches_result(&judged.result));
             if let Some(place) = place
                 && judged.result.finding.verdict != Verdict::Skipped
             {

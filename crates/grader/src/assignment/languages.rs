@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::mistake::Mistake;
+use super::mistake::TomlMistake;
 use crate::build::{Language, Template};
 use crate::text::list;
 
@@ -21,7 +21,7 @@ const ESSENTIAL: [&str; 4] = ["name", "extensions", "tool", "run"];
 /// Fills in the missing keys of each incomplete `[language.KEY]` table from the built-in language
 /// with that key. Fails if the key is not a built-in language and the table has none of the
 /// essential keys.
-pub fn fill_in(document: &mut DeTable<'_>) -> Result<(), Mistake> {
+pub fn fill_in(document: &mut DeTable<'_>) -> Result<(), TomlMistake> {
     let Some(DeValue::Table(tables)) = document.get_mut("language").map(Spanned::get_mut) else {
         return Ok(());
     };
@@ -35,7 +35,7 @@ pub fn fill_in(document: &mut DeTable<'_>) -> Result<(), Mistake> {
             (count, Some(defaults)) if count < ESSENTIAL.len() => {
                 add_missing(table, defaults.get_ref())
             }
-            (0, None) => return Err(Mistake::new(key.span(), unknown(&built_in))),
+            (0, None) => return Err(TomlMistake::new(key.span(), unknown(&built_in))),
             _ => {}
         }
     }

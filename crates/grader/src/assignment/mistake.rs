@@ -1,4 +1,4 @@
-//! An error in a TOML file, such as `assignment.toml`. A [`Mistake`] has a message and the byte
+//! An error in a TOML file, such as `assignment.toml`. A [`TomlMistake`] has a message and the byte
 //! range that it is about. It is rendered like a compiler error: it quotes the line, underlines the
 //! range, and may add a suggestion.
 
@@ -8,12 +8,12 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use crate::text::closest;
 
-pub struct Mistake {
+pub struct TomlMistake {
     span: Range<usize>,
     message: String,
 }
 
-impl Mistake {
+impl TomlMistake {
     pub fn new(span: Range<usize>, message: impl Into<String>) -> Self {
         Self {
             span,
@@ -52,7 +52,7 @@ impl Mistake {
     }
 }
 
-impl From<toml::de::Error> for Mistake {
+impl From<toml::de::Error> for TomlMistake {
     fn from(error: toml::de::Error) -> Self {
         Self::new(
             error.span().unwrap_or(0..0),

@@ -57,7 +57,7 @@ impl NamedFiles {
     }
 
     pub fn is_case_file(&self, path: &str) -> bool {
-        (self.case_folders.iter()).any(|folder| case_folder::holds(folder, path))
+        (self.case_folders.iter()).any(|folder| case_folder::is_case_file(folder, path))
     }
 
     pub fn is_checker_file(&self, path: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Parses and validates `assignment.toml`, and builds an [`Assignment`]. serde first reads the file
 //! into the `Written...` types, which match the TOML as the instructor wrote it. The rules that
-//! involve several keys are then checked. Each error is a [`Mistake`] that points to a place in the
+//! involve several keys are then checked. Each error is a [`TomlMistake`] that points to a place in the
 //! file.
 
 use std::collections::BTreeMap;
@@ -14,7 +14,7 @@ use super::checker::CheckerSource;
 use super::definition::{Assignment, EARLIER_PARTS, FORMAT};
 use super::group::Group;
 use super::limits::LimitsTable;
-use super::mistake::Mistake;
+use super::mistake::TomlMistake;
 use super::policy::Policy;
 use super::repairs::RepairSettings;
 use super::requirement::{AssignmentRequirement, WrittenRequirement};
@@ -70,7 +70,7 @@ struct WrittenAssignment {
     rubric: Vec<Spanned<RubricItem>>,
 }
 
-pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake> {
+pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, TomlMistake> {
     let mut document = DeTable::parse(source)?;
     check_format(FormatHeader::deserialize(Deserializer::from(
         document.clone(),
@@ -82,22 +82,22 @@ pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake
     if written.judge.needs_source() && case_files.are_used() {
         let advice = "this judge tests a class and does not run a whole program, \
                       so remove `input_file` and `output_file`";
-        return Err(Mistake::new(judge_span, advice));
+        return Err(TomlMistake::new(judge_span, advice));
     }
     let checker = (written.judge.checker()).map(|settings| CheckerSource::find(settings, &files));
-    let checker = (checker.transpose()).map_err(|advice| Mistake::new(judge_span, advice))?;
+    let checker = (checker.transpose()).map_err(|advice| TomlMistake::new(judge_span, advice))?;
     let name = written.name.get_ref();
     if !is_one_word(name) {
         let advice = "the assignment's name is used as a folder name, \
                       so it must be one word of letters, digits, `-` and `_`";
-        return Err(Mistake::new(written.name.span(), advice));
+        return Err(TomlMistake::new(written.name.span(), advice));
     }
     let mut languages = BTreeMap::new();
     for (key, language) in written.language {
         language
             .get_ref()
             .check(&files)
-            .map_err(|message| Mistake::new(language.span(), message))?;
+            .map_err(|message| TomlMistake::new(language.span(), message))?;
         let mut language = language.into_inner();
         language.has_built_in_lookup = languages::has_built_in_lookup(&language);
         languages.insert(key, language);
@@ -109,14 +109,14 @@ pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake
         // Do not use the judge's default hints if a group has its own hint, because they would be
         // shown in place of the group's hint.
         None if groups.iter().any(|group| group.hint.is_some()) => BTreeMap::new(),
-        None => toml::from_str(written.judge.usual_hints())?,
+        None => toml::from_str(written.judge.default_hints())?,
     };
     if let Some(credit) = &written.search_credit
         && !written.judge.demands_backtracking()
     {
         let advice = "[search_credit] works only for an assignment that requires a backtracking \
                       search for a tour, so remove this table";
-        return Err(Mistake::new(credit.span(), advice));
+        return Err(TomlMistake::new(credit.span(), advice));
     }
     Ok(Assignment {
         title: written.title.unwrap_or_else(|| name.clone()),
@@ -143,9 +143,9 @@ pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake
     })
 }
 
-fn check_format(header: FormatHeader) -> Result<(), Mistake> {
+fn check_format(header: FormatHeader) -> Result<(), TomlMistake> {
     let Some(format) = header.format else {
-        return Err(Mistake::new(
+        return Err(TomlMistake::new(
             0..0,
             format!("the file must begin with `format = {FORMAT}`"),
         ));
@@ -158,13 +158,13 @@ fn check_format(header: FormatHeader) -> Result<(), Mistake> {
              Install the latest release"
         ),
     };
-    Err(Mistake::new(format.span(), advice))
+    Err(TomlMistake::new(format.span(), advice))
 }
 
-fn check_earlier_parts(names: Vec<Spanned<String>>) -> Result<Vec<String>, Mistake> {
+fn check_earlier_parts(names: Vec<Spanned<String>>) -> Result<Vec<String>, TomlMistake> {
     let mut all = names.iter();
     match all.find(|name| !EARLIER_PARTS.contains(&name.get_ref().as_str())) {
-        Some(name) => Err(Mistake::new(
+        Some(name) => Err(TomlMistake::new(
             name.span(),
             format!(
                 "each name in `builds_on` must be `{}`",
@@ -175,12 +175,12 @@ fn check_earlier_parts(names: Vec<Spanned<String>>) -> Result<Vec<String>, Mista
     }
 }
 
-fn check_shares(written: BTreeMap<Bug, Spanned<f64>>) -> Result<BTreeMap<Bug, f64>, Mistake> {
+fn check_shares(written: BTreeMap<Bug, Spanned<f64>>) -> Result<BTreeMap<Bug, f64>, TomlMistake> {
     if let Some(share) = written
         .values()
         .find(|share| !(0.0..=1.0).contains(share.get_ref()))
     {
-        return Err(Mistake::new(
+        return Err(TomlMistake::new(
             share.span(),
             "this share of the points must be from 0 to 1, such as 0.3 for 30%",
         ));
@@ -195,7 +195,7 @@ fn read_groups(
     document: &DeTable<'_>,
     judge: &AnyJudge,
     files: &[SourceFile],
-) -> Result<Vec<Group>, Mistake> {
+) -> Result<Vec<Group>, TomlMistake> {
     let mut groups: Vec<Group> = Vec::new();
     let written = document
         .get("group")
@@ -207,12 +207,12 @@ fn read_groups(
                 "an earlier group is also named `{}`; rename one of them",
                 group.name
             );
-            return Err(Mistake::new(value.span(), advice));
+            return Err(TomlMistake::new(value.span(), advice));
         }
         groups.push(group);
     }
     if groups.is_empty() {
-        return Err(Mistake::new(
+        return Err(TomlMistake::new(
             0..0,
             "the assignment needs at least one [[group]]",
         ));
@@ -225,14 +225,14 @@ fn read_groups(
 fn read_requirements(
     written: Vec<Spanned<WrittenRequirement>>,
     groups: &mut Vec<Group>,
-) -> Result<Vec<AssignmentRequirement>, Mistake> {
+) -> Result<Vec<AssignmentRequirement>, TomlMistake> {
     let mut requirements: Vec<AssignmentRequirement> = Vec::new();
     for one in written {
         let span = one.span();
         let (required, group) = one
             .into_inner()
             .read()
-            .map_err(|advice| Mistake::new(span.clone(), advice))?;
+            .map_err(|advice| TomlMistake::new(span.clone(), advice))?;
         let name = &required.requirement.name;
         let is_a_groups = group.is_some() && groups.iter().any(|group| group.name == *name);
         if is_a_groups
@@ -243,7 +243,7 @@ fn read_requirements(
             let advice = format!(
                 "a group or another requirement is also named `{name}`; rename one of them"
             );
-            return Err(Mistake::new(span, advice));
+            return Err(TomlMistake::new(span, advice));
         }
         groups.extend(group);
         requirements.push(required);

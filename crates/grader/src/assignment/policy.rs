@@ -23,9 +23,9 @@ pub struct Policy {
     /// The time after which late work earns no marks, if there is such a time.
     pub cut_off: Option<DateTime>,
     /// The rule for work whose time of handing in is not known.
-    pub when_unknown: Rule,
+    pub when_unknown: UnknownTimeRule,
     /// The rule for work that the course site flags as late without saying how late.
-    pub when_marked_late: Rule,
+    pub when_marked_late: UnknownTimeRule,
 }
 
 /// The penalty for each day that the work is late.
@@ -39,7 +39,7 @@ pub enum Penalty {
 /// How to treat a submission whose exact time of handing in is not known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Rule {
+pub enum UnknownTimeRule {
     OnTime,
     OneDay,
     Review,
@@ -137,8 +137,8 @@ struct WrittenPolicy {
     points_per_day: Option<UpTo<100_000>>,
     percent_per_day: Option<UpTo<100>>,
     cut_off: Option<WrittenTime>,
-    when_unknown: Option<Rule>,
-    when_marked_late: Option<Rule>,
+    when_unknown: Option<UnknownTimeRule>,
+    when_marked_late: Option<UnknownTimeRule>,
 }
 
 impl TryFrom<WrittenPolicy> for Policy {
@@ -177,8 +177,8 @@ impl TryFrom<WrittenPolicy> for Policy {
             ),
             per_day,
             cut_off,
-            when_unknown: written.when_unknown.unwrap_or(Rule::OnTime),
-            when_marked_late: written.when_marked_late.unwrap_or(Rule::Review),
+            when_unknown: written.when_unknown.unwrap_or(UnknownTimeRule::OnTime),
+            when_marked_late: written.when_marked_late.unwrap_or(UnknownTimeRule::Review),
         })
     }
 }

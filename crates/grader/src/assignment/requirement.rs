@@ -12,12 +12,12 @@ use crate::requirements::{Check, Queries, Requirement};
 use crate::source::{Grammar, words};
 use crate::text::is_one_word;
 
-/// A requirement, and whether a submission that does not meet it needs review (`asks`). Any points
+/// A requirement, and whether a submission that does not meet it needs review (`needs_review_if_unmet`). Any points
 /// for the requirement are in a [`Group`] of the same name.
 #[derive(Clone, Debug)]
 pub struct AssignmentRequirement {
     pub requirement: Requirement,
-    pub asks: bool,
+    pub needs_review_if_unmet: bool,
 }
 
 #[derive(Deserialize)]
@@ -71,7 +71,13 @@ impl WrittenRequirement {
         }
         let group = self.group(&requirement)?;
         let asks = self.ask;
-        Ok((AssignmentRequirement { requirement, asks }, group))
+        Ok((
+            AssignmentRequirement {
+                requirement,
+                needs_review_if_unmet: asks,
+            },
+            group,
+        ))
     }
 
     fn take_check(&mut self) -> Result<Check, String> {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::group::{Group, GroupKind};
-use super::mistake::Mistake;
+use super::mistake::TomlMistake;
 
 /// One rubric item, which a marker can apply to a submission.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,12 +23,12 @@ pub struct RubricItem {
 pub(super) fn read(
     written: Vec<Spanned<RubricItem>>,
     groups: &[Group],
-) -> Result<Vec<RubricItem>, Mistake> {
+) -> Result<Vec<RubricItem>, TomlMistake> {
     let mut items: Vec<RubricItem> = Vec::new();
     for one in written {
         let (span, item) = (one.span(), one.into_inner());
         if let Some(advice) = mistake_in(&item, &items, groups) {
-            return Err(Mistake::new(span, advice));
+            return Err(TomlMistake::new(span, advice));
         }
         items.push(item);
     }

@@ -9,7 +9,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use super::repairs::share;
-use crate::results::{SearchReport, Step};
+use crate::results::{SearchReport, SearchStep};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -19,18 +19,20 @@ pub struct SearchCredit {
     pub share: f64,
     /// The relative weight of each step. A step that is not listed has its default weight.
     #[serde(default, deserialize_with = "weights")]
-    weights: BTreeMap<Step, f64>,
+    weights: BTreeMap<SearchStep, f64>,
 }
 
-fn default_weight(step: Step) -> f64 {
+fn default_weight(step: SearchStep) -> f64 {
     match step {
-        Step::Recursion | Step::Undo => 15.0,
+        SearchStep::Recursion | SearchStep::Undo => 15.0,
         _ => 10.0,
     }
 }
 
-fn weights<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<Step, f64>, D::Error> {
-    let weights = BTreeMap::<Step, f64>::deserialize(deserializer)?;
+fn weights<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<BTreeMap<SearchStep, f64>, D::Error> {
+    let weights = BTreeMap::<SearchStep, f64>::deserialize(deserializer)?;
     if !weights
         .values()
         .all(|weight| (0.0..=1000.0).contains(weight))
@@ -39,7 +41,7 @@ fn weights<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<Step, 
             "a step's weight must be a number from 0 to 1000",
         ));
     }
-    if weights.len() == Step::ALL.len() && weights.values().all(|&weight| weight == 0.0) {
+    if weights.len() == SearchStep::ALL.len() && weights.values().all(|&weight| weight == 0.0) {
         return Err(D::Error::custom("at least one step needs a weight above 0"));
     }
     Ok(weights)
@@ -47,14 +49,14 @@ fn weights<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<Step, 
 
 impl SearchCredit {
     /// Returns the share of the automatically marked points that one correct step earns.
-    pub fn share_of(&self, step: Step) -> f64 {
+    pub fn share_of(&self, step: SearchStep) -> f64 {
         let weight = |step| {
             self.weights
                 .get(&step)
                 .copied()
                 .unwrap_or(default_weight(step))
         };
-        self.share * weight(step) / Step::ALL.map(weight).iter().sum::<f64>()
+        self.share * weight(step) / SearchStep::ALL.map(weight).iter().sum::<f64>()
     }
 
     /// Returns the share of the automatically marked points that this search earns for its steps.

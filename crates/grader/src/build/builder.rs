@@ -42,7 +42,7 @@ pub struct Builder<'a> {
     pub expects_many_builds: bool,
     /// Whether the grader is running on the student's own computer. The computer that grades the
     /// work may have older compilers, so the student is warned about new language features.
-    pub is_at_home: bool,
+    pub is_students_computer: bool,
 }
 
 /// One language's tools on this computer. Each field is filled in when a submission first needs it.
@@ -93,7 +93,7 @@ pub struct Build {
     /// include the extra warnings that `warnings.rs` turns on.
     pub messages_on_failure: String,
     /// All of the compiler's errors and warnings, parsed.
-    pub said: Diagnostics,
+    pub diagnostics: Diagnostics,
     /// Whether compiling failed because the code needs a newer compiler or interpreter.
     pub needs_newer_tool: bool,
     /// The compiled program, or a one-line reason why the code did not compile.
@@ -126,7 +126,7 @@ impl<'a> Builder<'a> {
             tools,
             build_cache: None,
             expects_many_builds: false,
-            is_at_home: false,
+            is_students_computer: false,
         }
     }
 
@@ -273,7 +273,7 @@ impl<'a> Builder<'a> {
                 let mut program = Program::built(&compiler, &plan, folder, &built)?;
                 program.debug_context = (variant == Variant::Debug)
                     .then(|| DebugContext::new(&plan.sources, &diagnostics));
-                if self.is_at_home && variant == Variant::Optimised {
+                if self.is_students_computer && variant == Variant::Optimised {
                     let warnings = newer_features::warnings(&plan.sources);
                     plan.sources.notes.extend(warnings);
                 }
@@ -308,7 +308,7 @@ impl<'a> Builder<'a> {
             doubts: plan.sources.doubts,
             messages,
             messages_on_failure,
-            said: diagnostics,
+            diagnostics,
             needs_newer_tool,
             program,
         })

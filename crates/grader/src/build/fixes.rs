@@ -17,7 +17,7 @@ use super::diagnostics::{Diagnostic, Diagnostics};
 use super::plan::BuildPlan;
 use super::sources::Sources;
 use crate::source::{Grammar, OURS, Source};
-use table::{Cost, FIX_TABLE, Fix, FixAction, FreeFix, stand_in_text};
+use table::{FIX_TABLE, Fix, FixAction, FixCost, FreeFix, stand_in_text};
 
 /// The number of errors that are looked up in the table. Later errors mostly follow from earlier
 /// ones.
@@ -29,7 +29,7 @@ pub fn make_free_fixes(plan: &mut BuildPlan, diagnostics: &Diagnostics) -> bool 
     let language = Grammar::of(&plan.sources.main);
     let mut has_changed = false;
     for fix in (FIX_TABLE.fixes.iter()).filter(|fix| fix.languages.contains(&language)) {
-        if let Cost::Free(free) = &fix.cost {
+        if let FixCost::Free(free) = &fix.cost {
             for error in diagnostics.errors().take(MOST_ERRORS) {
                 has_changed |= make_fix(fix, free, error, plan).is_some();
             }

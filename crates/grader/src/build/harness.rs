@@ -67,7 +67,7 @@ pub fn leave_out_unbuilt_parts(plan: &mut BuildPlan, diagnostics: &Diagnostics) 
 
 /// Whether the student's files mention every function that the harness parts declare. If they do
 /// not, some part of the harness cannot compile.
-pub fn has_every_name(sources: &Sources) -> bool {
+pub fn mentions_all_harness_names(sources: &Sources) -> bool {
     let own = HashSet::<&str>::from_iter(sources.own().flat_map(|source| words(source.code())));
     let parts = sources
         .harness()

@@ -176,7 +176,7 @@ impl Program {
 
     /// Rewrites a run's errors for the student. It removes the temporary folder from file names,
     /// and describes a sanitizer's trap as a failed check, not as an "illegal instruction".
-    pub fn make_plain(&self, run: &mut Run) {
+    pub fn simplify_errors(&self, run: &mut Run) {
         run.stderr = self.tidy(&run.stderr).into();
         if let Ending::Killed(death) = &mut run.ending
             && self.sanitized

@@ -43,12 +43,12 @@ pub struct Sources {
 #[derive(Clone, Debug)]
 pub struct Link {
     pub include: Include,
-    pub target: Target,
+    pub target: IncludeTarget,
 }
 
 /// The file that an `#include` referred to on the student's own computer.
 #[derive(Clone, Debug)]
-pub enum Target {
+pub enum IncludeTarget {
     /// The source file with this path, which the compiler here finds too.
     AsTyped(String),
     /// The source file with this path, which the compiler here would not find, because it is in
@@ -63,8 +63,8 @@ pub enum Target {
 impl Link {
     pub fn source(&self) -> Option<&str> {
         match &self.target {
-            Target::AsTyped(path) | Target::Elsewhere(path) => Some(path),
-            Target::OtherFile | Target::System => None,
+            IncludeTarget::AsTyped(path) | IncludeTarget::Elsewhere(path) => Some(path),
+            IncludeTarget::OtherFile | IncludeTarget::System => None,
         }
     }
 }
@@ -144,7 +144,7 @@ impl Sources {
 
 /// Returns `path` with `_` before each part that starts with `-` or `@`. A compiler would read such
 /// a name as an option, or as a file of options.
-pub fn harmless(path: &str) -> String {
+pub fn safe_for_compiler(path: &str) -> String {
     let mut safe = String::new();
     for part in path.split_inclusive('/') {
         if part.starts_with(['-', '@']) {

@@ -10,13 +10,13 @@ use anyhow::{Context, anyhow, ensure};
 
 use super::output::{CommandStatus, ignore_broken_pipe, print, print_to_stderr, warn, write_file};
 use super::progress::ClassProgress;
-use crate::course::export::{self, Controls, Export, Request};
+use crate::course::export::{self, Export, ExportOptionNames, ExportRequest};
 use crate::course::{Roster, sites, table};
 use crate::grading_run::{is_written_by_grade, recorded_inputs, results_to_export};
 use crate::marks::template;
 use crate::project::Project;
 use crate::report::project_csv;
-use crate::results::{Results, Site};
+use crate::results::{CoursePlatform, Results};
 use crate::submission::InputError;
 use crate::text::{counted, decode, is_same_path, path, printable};
 
@@ -32,7 +32,7 @@ pub struct Args {
     /// The course site that will import the gradebook. For a project, leave this out to get a plain
     /// CSV table
     #[arg(long, value_name = "SITE", ignore_case = true)]
-    to: Option<Site>,
+    to: Option<CoursePlatform>,
     /// The gradebook that you exported from the course site. One column is filled in, and every
     /// other cell is kept
     #[arg(long, value_name = "FILE", requires = "to")]
@@ -109,18 +109,18 @@ fn export_project(args: &Args) -> anyhow::Result<CommandStatus> {
 /// folder with each submission's feedback files.
 fn export_to_site(
     args: &Args,
-    site: Site,
+    site: CoursePlatform,
     results: &Results,
     feedback: &Path,
 ) -> anyhow::Result<CommandStatus> {
     let own = args.gradebook.as_deref().map(table::read).transpose()?;
-    let request = Request {
+    let request = ExportRequest {
         site: sites::of(site)
             .with_context(|| format!("a gradebook cannot be exported to {site}"))?,
         gradebook: own.as_deref(),
         column: args.column.as_deref(),
         include_unreviewed: args.include_unreviewed,
-        controls: &Controls::FLAGS,
+        controls: &ExportOptionNames::FLAGS,
     };
     let gradebook =
         export::gradebook(results, request).map_err(|problem| match &args.gradebook {

@@ -62,7 +62,7 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     assignment.repair.take_if(|_| args.no_repair);
     let out = out_folder(args.out.as_deref(), &assignment, &args.submissions)?;
     let folder = assignment_folder(&args.assignment);
-    let request = grading_run::Request {
+    let request = grading_run::GradingRequest {
         assignment: &assignment,
         check_as: check_as(&args.assignment, &assignment),
         assignment_path: folder.is_some().then_some(&args.assignment),
@@ -88,7 +88,7 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     Ok(report_grader_errors(&outcome.results))
 }
 
-fn next_step(outcome: &grading_run::Outcome, out: &Path) -> String {
+fn next_step(outcome: &grading_run::GradingOutcome, out: &Path) -> String {
     let template = outcome.template.display();
     if outcome.template_is_filled_in {
         return format!("{template} was not overwritten, because someone has filled it in.\n");

@@ -11,7 +11,7 @@ use super::check::{self, CheckTarget};
 use super::output::{CommandStatus, print, wrapped};
 use crate::assignment::Assignment;
 use crate::assignment::policy::{Lateness, Policy};
-use crate::submission::{Submission, Wanted};
+use crate::submission::{Submission, WantedFiles};
 use crate::text::{SourceFile, counted, one_line, write_atomically, zip};
 
 #[derive(clap::Args)]
@@ -93,7 +93,9 @@ fn contents(assignment: &Assignment, submission: &Submission) -> anyhow::Result<
     handed_out.retain(|file| file.name() == "Makefile");
     handed_out.extend(assignment.file("handout.md").cloned());
     let mut files = submission.files()?;
-    files.retain(|file| Wanted(assignment).is_hand_in(&file.path) || !handed_out.contains(file));
+    files.retain(|file| {
+        WantedFiles(assignment).is_hand_in(&file.path) || !handed_out.contains(file)
+    });
     if let Some(folder) = &assignment.folder {
         for file in &mut files {
             file.path = format!("{folder}/{}", file.path);

@@ -10,7 +10,7 @@ use std::time::Duration;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::output::{print_to_stderr, warn};
-use crate::grading_run::{Event, Freshness};
+use crate::grading_run::{Freshness, GradingEvent};
 use crate::text::{counted, one_line};
 
 /// Outside a terminal, the estimated time left is printed only if it is at least this long.
@@ -24,23 +24,23 @@ pub struct ClassProgress {
 }
 
 impl ClassProgress {
-    pub fn show(&self, event: Event) {
+    pub fn show(&self, event: GradingEvent) {
         match event {
-            Event::Warning(warning) => warn(&warning),
-            Event::Reusing { flag, path } => print_to_stderr(&format!(
+            GradingEvent::Warning(warning) => warn(&warning),
+            GradingEvent::Reusing { flag, path } => print_to_stderr(&format!(
                 "Using {flag} {}, as the last run did.",
                 path.display()
             )),
-            Event::Waiting { out } => print_to_stderr(&format!(
+            GradingEvent::Waiting { out } => print_to_stderr(&format!(
                 "Waiting for another run that is writing to {}...",
                 out.display()
             )),
-            Event::Examining { total } => self.bar.get_or_init(|| bar(total)).tick(),
-            Event::Examined { id, freshness } => self.advance(id, freshness),
-            Event::Repairing { id } => {
+            GradingEvent::Examining { total } => self.bar.get_or_init(|| bar(total)).tick(),
+            GradingEvent::Examined { id, freshness } => self.advance(id, freshness),
+            GradingEvent::Repairing { id } => {
                 self.show_activity(format!("looking for a small bug in {}", one_line(id)))
             }
-            Event::AllExamined => self.finish(),
+            GradingEvent::AllExamined => self.finish(),
         }
     }
 

@@ -13,7 +13,7 @@ use super::paths::out_folder;
 use crate::assignment::Assignment;
 use crate::course;
 use crate::results::{ResultsOutline, Student};
-use crate::similarity::{Comparison, LOWEST_SCORE, PAGE_NAME, Work, compare, page};
+use crate::similarity::{ClassComparison, CodeToCompare, LOWEST_SCORE, PAGE_NAME, compare, page};
 use crate::text::{counted, one_line, write_atomically};
 
 /// The most pairs, and the most notes, that are printed. The web page and `--json` show more.
@@ -47,7 +47,7 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
         for answer in model_answers::read(folder, &assignment)? {
             // A submission's id never contains a slash, so this id cannot clash with a student's.
             let id = format!("model-solution/{}", answer.id);
-            works.push(Work {
+            works.push(CodeToCompare {
                 id,
                 is_model: true,
                 files: answer.files()?,
@@ -58,7 +58,7 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     let class = course::read_class(&args.submissions, &assignment, None, &skip)?;
     class.warnings.iter().for_each(|warning| warn(warning));
     for submission in &class.submissions {
-        works.push(Work {
+        works.push(CodeToCompare {
             id: submission.id.clone(),
             is_model: false,
             files: submission.files()?,
@@ -109,7 +109,7 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     Ok(CommandStatus::Success)
 }
 
-fn summary(comparison: &Comparison) -> String {
+fn summary(comparison: &ClassComparison) -> String {
     let mut text = String::new();
     if !comparison.pairs.is_empty() {
         let mut table = Table::new();

@@ -10,7 +10,7 @@ use anyhow::{Context, ensure};
 use tourboard::{Point, Size};
 
 use super::output::{CommandStatus, print, print_to_stderr, warn, wrapped};
-use crate::judges::tour::{Facing, Puzzle, Question, verify};
+use crate::judges::tour::{Facing, Puzzle, TourQuestion, verify};
 use crate::report;
 use crate::results::{Finding, Verdict};
 
@@ -58,7 +58,7 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
         size.rows - 1
     );
     let output = read_output(args.file.as_deref())?;
-    let question = Question {
+    let question = TourQuestion {
         circuit: args.circuit,
         facing: if args.strict {
             Facing::Fixed {
@@ -68,7 +68,7 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
         } else {
             Facing::Any
         },
-        ..Question::new(Puzzle { size, start })
+        ..TourQuestion::new(Puzzle { size, start })
     };
     let finding = verify(&output, &question).unwrap_or_else(no_answer);
     print(&if args.json {

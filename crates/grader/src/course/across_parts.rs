@@ -5,12 +5,12 @@
 //! wrongly treated as missing would count as zero.
 
 use super::export::authors::AMBIGUOUS;
-use super::matching::{Directory, PersonMatch};
+use super::matching::{PersonIndex, PersonMatch};
 use super::roster::Roster;
 use super::site::{CourseSite, DownloadIds};
 use super::{export, sites};
-use crate::results::{Graded, Results, Site, Student};
-use crate::text::squash;
+use crate::results::{CoursePlatform, Graded, Results, Student};
+use crate::text::lowercase_alphanumerics;
 
 /// One student of a project, and the work that they handed in for each part.
 pub struct Participant<'a> {
@@ -35,7 +35,9 @@ pub fn participants<'a>(
     gradebook: Option<(&Roster, &'static dyn CourseSite)>,
 ) -> Vec<Participant<'a>> {
     let mut all: Vec<Participant> = Vec::new();
-    let last_site = parts.last().map_or(Site::Folder, |last| last.origin);
+    let last_site = parts
+        .last()
+        .map_or(CoursePlatform::Folder, |last| last.origin);
     for (place, results) in parts.iter().enumerate() {
         let is_last = place + 1 == parts.len();
         let keeps_site_ids = results.origin == last_site && has_lasting_ids(last_site);
@@ -46,8 +48,8 @@ pub fn participants<'a>(
             return_zipped: false,
             ..student.clone()
         }));
-        let known = Directory::new(all.iter().map(|known| &known.comparable));
-        let matches = Directory::new(&comparable).pair_with(&known);
+        let known = PersonIndex::new(all.iter().map(|known| &known.comparable));
+        let matches = PersonIndex::new(&comparable).pair_with(&known);
         for (((student, graded), comparable), found) in
             authors.into_iter().zip(comparable).zip(matches)
         {
@@ -82,7 +84,7 @@ pub fn participants<'a>(
 }
 
 /// Returns whether the site gives a student the same id in every assignment. Moodle does not.
-fn has_lasting_ids(site: Site) -> bool {
+fn has_lasting_ids(site: CoursePlatform) -> bool {
     let quirks = sites::of(site).map(|site| site.quirks());
     quirks.is_some_and(|quirks| {
         quirks.download_ids == DownloadIds::InGradebook && !quirks.has_worksheets
@@ -138,7 +140,10 @@ fn merged(first: Student, other: &Student) -> Student {
 fn flag_similar_names(all: &mut [Participant]) {
     let incomplete =
         Vec::from_iter((0..all.len()).filter(|&at| all[at].work.iter().any(Option::is_none)));
-    let names = Vec::from_iter(all.iter().map(|one| squash(one.student.label())));
+    let names = Vec::from_iter(
+        all.iter()
+            .map(|one| lowercase_alphanumerics(one.student.label())),
+    );
     for &at in &incomplete {
         let may_be_the_same = |&&other: &&usize| {
             let mut parts = all[at].work.iter().zip(&all[other].work);

@@ -5,11 +5,11 @@
 
 use std::collections::BTreeMap;
 
-use super::label::{Attempt, Holds, Label};
+use super::label::{AttemptTime, Label, LabelContents};
 use crate::assignment::policy::Lateness;
 use crate::results::{Doubt, HandedIn};
 use crate::submission::node::{TreeFolder, TreeNode};
-use crate::submission::{Submission, Upload, Wanted, kinds};
+use crate::submission::{Submission, Upload, WantedFiles, kinds};
 use crate::text::path;
 
 /// Removes every labelled file and folder from `top`, and returns one upload for each student, with
@@ -17,7 +17,7 @@ use crate::text::path;
 pub fn take_latest(
     top: &mut TreeFolder,
     labels: BTreeMap<String, Label>,
-    wanted: Wanted<'_>,
+    wanted: WantedFiles<'_>,
 ) -> Vec<Upload> {
     let mut by_student: BTreeMap<String, Vec<LabelledNode>> = BTreeMap::new();
     for (name, label) in labels {
@@ -42,10 +42,12 @@ struct LabelledNode {
 impl LabelledNode {
     /// Returns the student's own names for the source files and archives in this item. Subfolders
     /// are not searched.
-    fn work(&self, wanted: Wanted<'_>) -> Vec<&str> {
+    fn work(&self, wanted: WantedFiles<'_>) -> Vec<&str> {
         let mut names = match (&self.label.holds, &self.node) {
-            (Holds::File(name), _) => vec![name.as_str()],
-            (Holds::Files, TreeNode::Folder(inner)) => inner.keys().map(String::as_str).collect(),
+            (LabelContents::File(name), _) => vec![name.as_str()],
+            (LabelContents::Files, TreeNode::Folder(inner)) => {
+                inner.keys().map(String::as_str).collect()
+            }
             _ => Vec::new(),
         };
         names.retain(|name| wanted.is_source(name) || kinds::is_archive(name));
@@ -54,11 +56,11 @@ impl LabelledNode {
 
     /// Returns a sort key that is highest for the latest attempt. Within one attempt, a source file
     /// ranks highest and an archive next, because the site attaches the feedback to the top item.
-    fn rank(&self, wanted: Wanted<'_>) -> (&Attempt, u8) {
+    fn rank(&self, wanted: WantedFiles<'_>) -> (&AttemptTime, u8) {
         let fitness = match &self.label.holds {
-            Holds::Record(_) => 0,
-            Holds::File(name) if wanted.is_source(name) || name.ends_with(".txt") => 3,
-            Holds::File(name) if kinds::is_archive(name) => 2,
+            LabelContents::Record(_) => 0,
+            LabelContents::File(name) if wanted.is_source(name) || name.ends_with(".txt") => 3,
+            LabelContents::File(name) if kinds::is_archive(name) => 2,
             _ => 1,
         };
         (&self.label.attempt, fitness)
@@ -69,7 +71,7 @@ impl LabelledNode {
         matches!(&self.node, TreeNode::Folder(inner) if inner.values().any(is_folder))
     }
 
-    fn is_past_cut_off(&self, wanted: Wanted<'_>) -> bool {
+    fn is_past_cut_off(&self, wanted: WantedFiles<'_>) -> bool {
         match (&wanted.0.policy, self.label.handed_in) {
             (Some(policy), HandedIn::At(instant)) => {
                 policy.lateness(instant) == Lateness::PastCutOff
@@ -83,14 +85,14 @@ impl LabelledNode {
     fn add_to(self, upload: &mut Upload) {
         let contents = &mut upload.contents;
         match (self.label.holds, self.node) {
-            (Holds::Record(what), _) => upload.submission.leave_out(&self.name, what),
-            (Holds::Files, TreeNode::Folder(inner)) => {
+            (LabelContents::Record(what), _) => upload.submission.leave_out(&self.name, what),
+            (LabelContents::Files, TreeNode::Folder(inner)) => {
                 for (name, node) in inner {
                     add(contents, name, node);
                 }
             }
-            (Holds::Files, node) => add(contents, self.name, node),
-            (Holds::File(name), node) => match (kinds::junk_reason(&name, false), node) {
+            (LabelContents::Files, node) => add(contents, self.name, node),
+            (LabelContents::File(name), node) => match (kinds::junk_reason(&name, false), node) {
                 (Some(reason), TreeNode::File(_)) => add(contents, name, TreeNode::Junk(reason)),
                 (_, node) => add(contents, name, node),
             },
@@ -100,11 +102,11 @@ impl LabelledNode {
 
 /// Makes an upload from the latest attempt among one student's items. Returns `None` if there are
 /// no items.
-fn latest_attempt(items: Vec<LabelledNode>, wanted: Wanted<'_>) -> Option<Upload> {
+fn latest_attempt(items: Vec<LabelledNode>, wanted: WantedFiles<'_>) -> Option<Upload> {
     let best = items.iter().max_by_key(|item| item.rank(wanted))?;
     let mut last = best.label.clone();
     last.student.return_zipped = last.student.return_as.is_some()
-        && matches!(&last.holds, Holds::File(name) if kinds::is_archive(name));
+        && matches!(&last.holds, LabelContents::File(name) if kinds::is_archive(name));
     let (latest, earlier): (Vec<LabelledNode>, Vec<LabelledNode>) = items
         .into_iter()
         .partition(|item| item.label.attempt == last.attempt);
@@ -142,7 +144,11 @@ fn add(contents: &mut TreeFolder, name: String, node: TreeNode) {
 
 /// Returns the reasons for review that apply when grading only the latest attempt may be unfair to
 /// the student.
-fn doubts(latest: &[LabelledNode], earlier: &[LabelledNode], wanted: Wanted<'_>) -> Vec<Doubt> {
+fn doubts(
+    latest: &[LabelledNode],
+    earlier: &[LabelledNode],
+    wanted: WantedFiles<'_>,
+) -> Vec<Doubt> {
     let mut doubts = Vec::new();
     if let Some(file) = only_in_earlier(latest, earlier, wanted) {
         doubts.push(Doubt::FileOnlyInEarlierAttempt { file: file.into() });
@@ -167,7 +173,7 @@ fn doubts(latest: &[LabelledNode], earlier: &[LabelledNode], wanted: Wanted<'_>)
 fn only_in_earlier<'a>(
     latest: &[LabelledNode],
     earlier: &'a [LabelledNode],
-    wanted: Wanted<'_>,
+    wanted: WantedFiles<'_>,
 ) -> Option<&'a str> {
     let now: Vec<&str> = latest.iter().flat_map(|item| item.work(wanted)).collect();
     if latest.iter().any(LabelledNode::has_folders)

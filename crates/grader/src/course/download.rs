@@ -4,14 +4,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::class::Class;
+use super::class::ClassSubmissions;
 use super::roster::Roster;
 use super::{layout, sites};
 use crate::assignment::Assignment;
-use crate::results::Site;
+use crate::results::CoursePlatform;
 use crate::submission::node::TreeNode;
 use crate::submission::{
-    InputError, Submission, Unpacker, Upload, Wanted, archive, disk, ids, kinds,
+    InputError, Submission, Unpacker, Upload, WantedFiles, archive, disk, ids, kinds,
 };
 
 /// Reads every submission in the folder or archive at `path`. `skip` lists the instructor's own
@@ -21,8 +21,8 @@ pub fn read_class(
     assignment: &Assignment,
     roster: Option<&Roster>,
     skip: &[PathBuf],
-) -> Result<Class, InputError> {
-    let wanted = Wanted(assignment);
+) -> Result<ClassSubmissions, InputError> {
+    let wanted = WantedFiles(assignment);
     let split = match disk::list(path, skip)? {
         TreeNode::Folder(mut top) => {
             disk::follow_links(path, &mut top, skip)?;
@@ -45,7 +45,7 @@ pub fn read_class(
     let mut submissions = opened.collect::<Result<Vec<_>, _>>()?;
     ids::make_unique(&mut submissions);
     split.ignored.sort_by(|a, b| a.path.cmp(&b.path));
-    let mut class = Class {
+    let mut class = ClassSubmissions {
         origin: split.origin,
         submissions,
         ignored: split.ignored,
@@ -64,13 +64,13 @@ const NOT_A_CLASS: &str = "this is neither a folder nor an archive, so it cannot
 
 /// Reads one student's folder, file or archive.
 pub fn read_one(path: &Path, assignment: &Assignment) -> Result<Submission, InputError> {
-    unpacker(assignment, Site::Folder).open(Upload::at(path)?)
+    unpacker(assignment, CoursePlatform::Folder).open(Upload::at(path)?)
 }
 
-fn unpacker(assignment: &Assignment, origin: Site) -> Unpacker<'_> {
+fn unpacker(assignment: &Assignment, origin: CoursePlatform) -> Unpacker<'_> {
     let numbers_uploads = sites::of(origin).is_some_and(|site| site.quirks().numbers_uploads);
     Unpacker::new(
-        Wanted(assignment),
+        WantedFiles(assignment),
         numbers_uploads,
         sites::is_class_download,
     )

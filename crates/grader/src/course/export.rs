@@ -17,11 +17,11 @@ mod gradebook;
 mod request;
 
 pub use feedback::feedback_zip;
-pub use request::{Controls, Export, Request};
+pub use request::{Export, ExportOptionNames, ExportRequest};
 
 /// Fills in one column of the instructor's gradebook, or of a new gradebook if none was given.
 /// Fails if the gradebook cannot be used, or if no student has a grade to export.
-pub fn gradebook(results: &Results, request: Request<'_>) -> Result<Export, String> {
+pub fn gradebook(results: &Results, request: ExportRequest<'_>) -> Result<Export, String> {
     let mut warnings = Vec::new();
     let (mut book, placed) = match request.gradebook {
         Some(bytes) => {

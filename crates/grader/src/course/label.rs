@@ -17,16 +17,16 @@ pub struct Label {
     /// The submission's id. It is the same for all of a student's files, in every download.
     pub id: String,
     pub student: Student,
-    pub attempt: Attempt,
+    pub attempt: AttemptTime,
     pub handed_in: HandedIn,
-    pub holds: Holds,
+    pub holds: LabelContents,
     /// A reason for review that was found while reading the name, such as an unknown time zone.
     pub doubt: Option<Doubt>,
 }
 
 /// The time of one of a student's attempts. A later attempt compares as greater.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Attempt {
+pub struct AttemptTime {
     pub clock: Option<DateTime>,
     /// The time of the attempt as text, for use in messages.
     pub written: String,
@@ -34,7 +34,7 @@ pub struct Attempt {
 
 /// What a labelled file or folder contains.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Holds {
+pub enum LabelContents {
     /// A folder of the student's files.
     #[default]
     Files,

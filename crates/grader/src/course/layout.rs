@@ -7,10 +7,10 @@ use std::collections::BTreeMap;
 
 use super::class::SplitClass;
 use super::sites;
-use crate::results::{HandedIn, Site, Student};
+use crate::results::{CoursePlatform, HandedIn, Student};
 use crate::source::{Source, has_main, is_header};
 use crate::submission::node::{TreeFolder, TreeNode};
-use crate::submission::{Submission, Upload, Wanted, kinds};
+use crate::submission::{Submission, Upload, WantedFiles, kinds};
 use crate::text::{SourceFile, path};
 
 const LONGEST_PROGRAM: u64 = 1 << 20;
@@ -22,7 +22,7 @@ const ONE_STUDENT: &str = "this looks like one student's work, not a class. Chec
 pub(super) fn split(
     mut top: TreeFolder,
     is_archive: bool,
-    wanted: Wanted<'_>,
+    wanted: WantedFiles<'_>,
 ) -> Result<SplitClass, String> {
     let mut split = SplitClass::default();
     let mut prefix = String::new();
@@ -43,13 +43,13 @@ pub(super) fn split(
         prefix = format!("{prefix}{name}/");
     }
     split.origin = sites::recognise(&top);
-    if split.origin == Site::Folder && !is_archive && !prefix.is_empty() {
+    if split.origin == CoursePlatform::Folder && !is_archive && !prefix.is_empty() {
         split.warnings.push(format!(
             "the folder {prefix} is treated as the whole class's submissions, and not as one \
              student's work"
         ));
     }
-    if split.origin == Site::Folder && is_single_submission(&top, wanted) {
+    if split.origin == CoursePlatform::Folder && is_single_submission(&top, wanted) {
         return Err(ONE_STUDENT.into());
     }
     sites::take_uploads(&mut top, wanted, &mut split)?;
@@ -66,8 +66,8 @@ pub(super) fn split(
 
 /// Returns the names of the wrapper folders that lead down to a class of at least `fewest`
 /// students. Returns `None` if there are no such wrappers.
-fn path_to_class(top: &TreeFolder, fewest: usize, wanted: Wanted<'_>) -> Option<Vec<String>> {
-    if sites::recognise(top) != Site::Folder {
+fn path_to_class(top: &TreeFolder, fewest: usize, wanted: WantedFiles<'_>) -> Option<Vec<String>> {
+    if sites::recognise(top) != CoursePlatform::Folder {
         return None;
     }
     let (name, inner) = wrapper(top, wanted)?;
@@ -79,7 +79,7 @@ fn path_to_class(top: &TreeFolder, fewest: usize, wanted: Wanted<'_>) -> Option<
 
 /// Returns whether `folder` is a course site's download, or seems to contain the work of at least
 /// `fewest` students.
-fn is_a_class(folder: &TreeFolder, fewest: usize, wanted: Wanted<'_>) -> bool {
+fn is_a_class(folder: &TreeFolder, fewest: usize, wanted: WantedFiles<'_>) -> bool {
     let students = folder
         .iter()
         .filter(|(name, node)| contains_work(name, node, wanted));
@@ -92,13 +92,16 @@ fn is_a_class(folder: &TreeFolder, fewest: usize, wanted: Wanted<'_>) -> bool {
             .all(|(name, node)| is_program(name, node, wanted));
     let is_plain_class =
         (bundled.len() >= fewest || are_programs) && !is_single_submission(folder, wanted);
-    is_plain_class || sites::recognise(folder) != Site::Folder
+    is_plain_class || sites::recognise(folder) != CoursePlatform::Folder
 }
 
 /// Returns the subfolder of `top` that may enclose the class: the only subfolder, or else the one
 /// with the name that the handout asks for. The second case is a hand-in folder that has a
 /// subfolder for each assignment.
-fn wrapper<'a>(top: &'a TreeFolder, wanted: Wanted<'_>) -> Option<(&'a String, &'a TreeFolder)> {
+fn wrapper<'a>(
+    top: &'a TreeFolder,
+    wanted: WantedFiles<'_>,
+) -> Option<(&'a String, &'a TreeFolder)> {
     let mut work = top.iter().filter(|(name, node)| {
         matches!(node, TreeNode::Folder(_)) || contains_work(name, node, wanted)
     });
@@ -110,7 +113,7 @@ fn wrapper<'a>(top: &'a TreeFolder, wanted: Wanted<'_>) -> Option<(&'a String, &
 }
 
 /// Returns whether `node` is a source file or an archive, or a folder that contains one.
-fn contains_work(name: &str, node: &TreeNode, wanted: Wanted<'_>) -> bool {
+fn contains_work(name: &str, node: &TreeNode, wanted: WantedFiles<'_>) -> bool {
     match node {
         TreeNode::Folder(inner) => inner
             .iter()
@@ -121,7 +124,7 @@ fn contains_work(name: &str, node: &TreeNode, wanted: Wanted<'_>) -> bool {
 }
 
 /// Returns whether `node` is a source file that has a `main`.
-fn is_program(name: &str, node: &TreeNode, wanted: Wanted<'_>) -> bool {
+fn is_program(name: &str, node: &TreeNode, wanted: WantedFiles<'_>) -> bool {
     let TreeNode::File(file) = node else {
         return false;
     };
@@ -135,7 +138,7 @@ fn is_program(name: &str, node: &TreeNode, wanted: Wanted<'_>) -> bool {
 
 /// Returns whether `top` looks like one student's project rather than a class. One file with a name
 /// from the handout is not enough, because a class's folder may contain a stray copy.
-fn is_single_submission(top: &TreeFolder, wanted: Wanted<'_>) -> bool {
+fn is_single_submission(top: &TreeFolder, wanted: WantedFiles<'_>) -> bool {
     let (mut has_own_folder, mut has_own_file) = (false, false);
     let (mut students, mut programs, mut parts) = (0, 0, 0);
     for (name, node) in top
@@ -161,7 +164,12 @@ fn is_single_submission(top: &TreeFolder, wanted: Wanted<'_>) -> bool {
 
 /// Makes an upload from each folder in `top`, and from each archive or source file that is named
 /// after a student. Everything else is recorded as ignored.
-fn take_plain_uploads(top: TreeFolder, prefix: &str, wanted: Wanted<'_>, split: &mut SplitClass) {
+fn take_plain_uploads(
+    top: TreeFolder,
+    prefix: &str,
+    wanted: WantedFiles<'_>,
+    split: &mut SplitClass,
+) {
     let named = top
         .keys()
         .filter(|name| is_named_for_student(name, split.origin, wanted));
@@ -201,7 +209,7 @@ fn take_plain_uploads(top: TreeFolder, prefix: &str, wanted: Wanted<'_>, split: 
 }
 
 /// Returns whether a loose file's name is probably a student's name, as in `ada.zip` or `ada.cpp`.
-fn is_named_for_student(name: &str, origin: Site, wanted: Wanted<'_>) -> bool {
+fn is_named_for_student(name: &str, origin: CoursePlatform, wanted: WantedFiles<'_>) -> bool {
     let is_code = wanted.is_source(name) && !is_header(name) && !wanted.is_project_file(name);
-    (is_code && origin == Site::Folder) || kinds::is_archive(name)
+    (is_code && origin == CoursePlatform::Folder) || kinds::is_archive(name)
 }

@@ -4,10 +4,10 @@
 
 use std::collections::HashMap;
 
-use super::matching::{Directory, PersonMatch};
+use super::matching::{PersonIndex, PersonMatch};
 use super::people::StudentColumns;
 use super::site::CourseSite;
-use super::table::{Table, heading};
+use super::table::{InputTable, heading};
 use crate::results::Student;
 
 /// The result of looking up one author in a table.
@@ -23,7 +23,7 @@ pub enum RowMatch {
 
 /// The students in a roster or a gradebook, and the row that each is in.
 pub struct StudentRows<'a> {
-    table: &'a Table,
+    table: &'a InputTable,
     /// The course site whose rules are used to find teams and to confirm matches, if there is one.
     site: Option<&'static dyn CourseSite>,
     /// The row index and the student, for every row that is about a student.
@@ -32,7 +32,7 @@ pub struct StudentRows<'a> {
 
 impl<'a> StudentRows<'a> {
     pub fn new(
-        table: &'a Table,
+        table: &'a InputTable,
         columns: &StudentColumns,
         site: Option<&'static dyn CourseSite>,
     ) -> Self {
@@ -52,8 +52,8 @@ impl<'a> StudentRows<'a> {
             .map_or_else(HashMap::new, |site| site.teams(self.table));
         let team_of = |author: &Student| teams.get(&heading(author.label()));
         let all = authors.iter().copied();
-        let alone = Directory::new(all.filter(|&author| team_of(author).is_none()));
-        let listed = Directory::new(self.students.iter().map(|(_, student)| student));
+        let alone = PersonIndex::new(all.filter(|&author| team_of(author).is_none()));
+        let listed = PersonIndex::new(self.students.iter().map(|(_, student)| student));
         let mut matches = alone.pair_with(&listed).into_iter();
         let found = authors.iter().map(|author| match team_of(author) {
             Some(rows) => RowMatch::Team(rows.clone()),

@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::results::Student;
-use crate::text::squash;
+use crate::text::lowercase_alphanumerics;
 
 /// The result of looking up one person in another list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,7 +121,7 @@ fn plain_words(name: &str, is_between: fn(char) -> bool) -> Vec<String> {
         .nfkd()
         .filter(|c| !('\u{300}'..='\u{36f}').contains(c))
         .collect();
-    let words = plain.split(is_between).map(squash);
+    let words = plain.split(is_between).map(lowercase_alphanumerics);
     words.filter(|word| !word.is_empty()).take(12).collect()
 }
 
@@ -155,14 +155,14 @@ pub fn usernames_of_clones<'a>(names: &[&'a str]) -> Option<Vec<&'a str>> {
 }
 
 /// A list of people that is indexed for looking up by id or by name.
-pub struct Directory {
+pub struct PersonIndex {
     people: Vec<MatchKeys>,
     /// Maps each id and each form of a name to the people who have it, so that a lookup compares
     /// only a few people.
     index: HashMap<String, Vec<usize>>,
 }
 
-impl Directory {
+impl PersonIndex {
     pub fn new<'a>(people: impl IntoIterator<Item = &'a Student>) -> Self {
         let students = Vec::from_iter(people);
         let mut people: Vec<MatchKeys> = students.iter().copied().map(MatchKeys::of).collect();

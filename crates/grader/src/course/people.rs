@@ -3,7 +3,7 @@
 //! [`table::heading`] returns. Rows that are not about a student, such as a row of averages, are
 //! skipped.
 
-use super::table::{self, Row, Table};
+use super::table::{self, InputRow, InputTable};
 use crate::results::Student;
 
 const NAME: &[&str] = &["fullname", "name", "studentname", "student", "displayname"];
@@ -97,7 +97,7 @@ pub struct StudentColumns {
 impl StudentColumns {
     /// Finds the columns by their headings. A column headed just `ID` is treated as the site's id
     /// in a Canvas table, or if another column has the institution's id.
-    pub fn of(table: &Table) -> Self {
+    pub fn of(table: &InputTable) -> Self {
         let (student_id, any_id) = (table.column(STUDENT_ID), table.column(ANY_ID));
         let has = |heading| table.column(&[heading]).is_some();
         let is_canvas = has("section") && (has("student") || has("sisloginid"));
@@ -125,13 +125,13 @@ impl StudentColumns {
     }
 
     /// Returns the text of the row's hand-in time, or `None` if the row has no time.
-    pub fn time<'r>(&self, row: &'r Row) -> Option<&'r str> {
+    pub fn time<'r>(&self, row: &'r InputRow) -> Option<&'r str> {
         row.get(self.handed_in).filter(|time| *time != "-")
     }
 
     /// Returns the student that a row is about. Returns `None` for a row with no name or id, a
     /// summary row, or one of Canvas's extra rows ("Points Possible" and "Test Student").
-    pub fn student(&self, row: &Row) -> Option<Student> {
+    pub fn student(&self, row: &InputRow) -> Option<Student> {
         let name = match (
             row.get(self.first_name),
             row.get(self.last_name).or(row.get(self.name)),
@@ -160,7 +160,7 @@ impl StudentColumns {
 
 /// Returns the id in a cell, without the `#` that Brightspace puts before it, or `None` if the cell
 /// is blank.
-fn id(row: &Row, column: Option<usize>) -> Option<String> {
+fn id(row: &InputRow, column: Option<usize>) -> Option<String> {
     let id = row.get(column)?.trim_start_matches('#');
     (!id.is_empty()).then(|| id.to_owned())
 }

@@ -7,24 +7,24 @@ use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use super::class::Class;
+use super::class::ClassSubmissions;
 use super::listing::{RowMatch, StudentRows};
 use super::matching::name_words;
 use super::people::{REQUIRED_HEADINGS, StudentColumns, identifies};
 use super::site::CourseSite;
-use super::table::{self, Row, Table};
+use super::table::{self, InputRow, InputTable};
 use super::{clock, sites};
 use crate::assignment::Policy;
 use crate::assignment::policy::Lateness;
 use crate::results::{Doubt, HandedIn, Student};
 use crate::submission::{InputError, Submission};
-use crate::text::{list, squash};
+use crate::text::{list, lowercase_alphanumerics};
 
 /// A table of a course's students, which may also say when each student handed in.
 #[derive(Clone, Debug)]
 pub struct Roster {
     path: PathBuf,
-    table: Table,
+    table: InputTable,
 }
 
 impl Roster {
@@ -37,7 +37,7 @@ impl Roster {
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
-        let table = Table::parse(bytes, identifies, REQUIRED_HEADINGS)?;
+        let table = InputTable::parse(bytes, identifies, REQUIRED_HEADINGS)?;
         let columns = StudentColumns::of(&table);
         if table.rows.iter().all(|row| columns.student(row).is_none()) {
             return Err("the roster has no students below its row of headings".into());
@@ -107,7 +107,7 @@ impl Roster {
         &self,
         columns: &StudentColumns,
         site: Option<&'static dyn CourseSite>,
-    ) -> (StudentRows<'_>, Option<[&Row; 2]>) {
+    ) -> (StudentRows<'_>, Option<[&InputRow; 2]>) {
         let mut listing = StudentRows::new(&self.table, columns, site);
         let (mut unique, mut places, mut clash) = (Vec::new(), HashMap::new(), None);
         for (at, student) in std::mem::take(&mut listing.students) {
@@ -159,7 +159,7 @@ impl Roster {
     /// different hand-in times.
     pub(super) fn match_submissions(
         &self,
-        class: &mut Class,
+        class: &mut ClassSubmissions,
         policy: Option<&Policy>,
     ) -> Result<(), InputError> {
         let site = sites::of(class.origin);
@@ -201,7 +201,7 @@ impl Roster {
 
 /// The state that is kept while a class's submissions are matched to the roster.
 struct RosterMatcher<'a> {
-    table: &'a Table,
+    table: &'a InputTable,
     columns: &'a StudentColumns,
     site: Option<&'static dyn CourseSite>,
     policy: Option<&'a Policy>,
@@ -260,7 +260,7 @@ impl RosterMatcher<'_> {
         if let (Some(own), Some(other)) = (&author.name, &listed.name)
             && !name_words(other)
                 .iter()
-                .any(|word| squash(own).contains(word))
+                .any(|word| lowercase_alphanumerics(own).contains(word))
         {
             self.renamed.push(own.clone());
         }

@@ -6,13 +6,13 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::label::Label;
 use super::people::StudentColumns;
-use super::table::{Row, Table};
+use super::table::{InputRow, InputTable};
 use crate::assignment::Policy;
-use crate::results::{Site, Student};
+use crate::results::{CoursePlatform, Student};
 use crate::submission::node::{TreeFolder, TreeNode};
 
 pub trait CourseSite: Sync {
-    fn site(&self) -> Site;
+    fn site(&self) -> CoursePlatform;
 
     fn quirks(&self) -> SiteQuirks;
 
@@ -25,10 +25,10 @@ pub trait CourseSite: Sync {
 
     /// Returns the title of the assignment whose grades are in this column, or `None` if it is not
     /// a column of grades.
-    fn title<'t>(&self, table: &'t Table, column: usize) -> Option<&'t str>;
+    fn title<'t>(&self, table: &'t InputTable, column: usize) -> Option<&'t str>;
 
     /// Returns the column's maximum points for the student in `row`.
-    fn out_of<'t>(&self, table: &'t Table, column: usize, row: &'t Row) -> OutOf<'t>;
+    fn out_of<'t>(&self, table: &'t InputTable, column: usize, row: &'t InputRow) -> OutOf<'t>;
 
     /// Returns the header of a new gradebook that the site can import, for an assignment with this
     /// title. Fails if the site needs information that only its own gradebook has.
@@ -39,31 +39,31 @@ pub trait CourseSite: Sync {
     fn new_row(&self, student: &Student, out_of: &str) -> Option<Vec<String>>;
 
     /// Returns the columns of this site's gradebook that identify the student in each row.
-    fn people(&self, table: &Table) -> StudentColumns {
+    fn people(&self, table: &InputTable) -> StudentColumns {
         StudentColumns::of(table)
     }
 
     /// Returns the row indices of each team's members, keyed by the team's name as normalised by
     /// [`super::table::heading`]. Only a site whose downloads name the team, and not its members,
     /// needs this.
-    fn teams(&self, _table: &Table) -> HashMap<String, Vec<usize>> {
+    fn teams(&self, _table: &InputTable) -> HashMap<String, Vec<usize>> {
         HashMap::new()
     }
 
     /// Returns whether `row` is really about `author`, given that the row has the same site id as
     /// the author's files in the download.
-    fn confirms(&self, _row: &Row, _author: &Student) -> bool {
+    fn confirms(&self, _row: &InputRow, _author: &Student) -> bool {
         true
     }
 
     /// Returns the extension and the draft status that a gradebook's row gives for a submission.
-    fn status<'t>(&self, _table: &'t Table, _row: &'t Row) -> SubmissionStatus<'t> {
+    fn status<'t>(&self, _table: &'t InputTable, _row: &'t InputRow) -> SubmissionStatus<'t> {
         SubmissionStatus::default()
     }
 
     /// Returns the reason why the site would reject a grade in this row, or `None` if it would
     /// accept one.
-    fn lock_reason(&self, _table: &Table, _row: &Row) -> Option<&'static str> {
+    fn lock_reason(&self, _table: &InputTable, _row: &InputRow) -> Option<&'static str> {
         None
     }
 }

@@ -1,6 +1,6 @@
 //! Lists the supported course sites, and works out which site a download came from. A site is
 //! recognised by the format of the names at the top of the download. A download that matches no
-//! site is treated as a plain folder, which is `Site::Folder`.
+//! site is treated as a plain folder, which is `CoursePlatform::Folder`.
 
 pub mod blackboard;
 pub mod brightspace;
@@ -13,8 +13,8 @@ use std::collections::BTreeSet;
 use super::attempts;
 use super::class::SplitClass;
 use super::site::CourseSite;
-use crate::results::Site;
-use crate::submission::Wanted;
+use crate::results::CoursePlatform;
+use crate::submission::WantedFiles;
 use crate::submission::node::{TreeFolder, TreeNode};
 
 /// The sites that implement [`CourseSite`]. In a tie [`recognise`] picks the last site, so Canvas
@@ -32,15 +32,15 @@ pub(super) fn all() -> impl Iterator<Item = &'static dyn CourseSite> {
 }
 
 /// Returns the implementation for `site`, or `None` for Gradescope or a plain folder.
-pub fn of(site: Site) -> Option<&'static dyn CourseSite> {
+pub fn of(site: CoursePlatform) -> Option<&'static dyn CourseSite> {
     SITES.into_iter().find(|known| known.site() == site)
 }
 
-/// Returns the site whose format matches the most names in `top`. Returns `Site::Folder` if no site
+/// Returns the site whose format matches the most names in `top`. Returns `CoursePlatform::Folder` if no site
 /// matches at least a third of the names.
-pub(super) fn recognise(top: &TreeFolder) -> Site {
+pub(super) fn recognise(top: &TreeFolder) -> CoursePlatform {
     if gradescope::is_export(top) {
-        return Site::Gradescope;
+        return CoursePlatform::Gradescope;
     }
     let named: Vec<_> = top
         .iter()
@@ -54,7 +54,7 @@ pub(super) fn recognise(top: &TreeFolder) -> Site {
     });
     match counts.into_iter().max_by_key(|(_, count)| *count) {
         Some((site, count)) if count > 0 && count * 3 >= named.len() => site.site(),
-        _ => Site::Folder,
+        _ => CoursePlatform::Folder,
     }
 }
 
@@ -70,10 +70,10 @@ pub(super) fn is_class_download(top: &TreeFolder) -> bool {
 /// that remains in `top` was added by hand.
 pub(super) fn take_uploads(
     top: &mut TreeFolder,
-    wanted: Wanted<'_>,
+    wanted: WantedFiles<'_>,
     split: &mut SplitClass,
 ) -> Result<(), String> {
-    if split.origin == Site::Gradescope {
+    if split.origin == CoursePlatform::Gradescope {
         return gradescope::take_uploads(top, split);
     }
     if let Some(site) = of(split.origin) {

@@ -14,9 +14,9 @@ use std::sync::OnceLock;
 use encoding_rs::{Encoding, UTF_8};
 
 use crate::submission::InputError;
-use crate::text::{decode_and_name, list, read_within, spreadsheet_cell, squash};
+use crate::text::{decode_and_name, list, lowercase_alphanumerics, read_within, spreadsheet_cell};
 
-pub use row::Row;
+pub use row::InputRow;
 
 const MEGABYTES: u64 = 20;
 const SEPARATORS: [u8; 4] = *b",;\t|";
@@ -24,12 +24,12 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 const TITLE_ROWS: usize = 30;
 
 #[derive(Clone, Debug)]
-pub struct Table {
+pub struct InputTable {
     pub separator: u8,
     pub encoding: &'static Encoding,
-    pub header: Row,
+    pub header: InputRow,
     /// The rows below the header, without the blank ones.
-    pub rows: Vec<Row>,
+    pub rows: Vec<InputRow>,
     /// The cache for [`Self::row_labelled`]. It maps each label to the index of the first row that
     /// has it.
     by_label: OnceLock<HashMap<String, usize>>,
@@ -47,11 +47,11 @@ pub fn read(path: &Path) -> Result<Vec<u8>, InputError> {
 /// Normalises a heading for comparison, by keeping only its letters and digits, in lower case. For
 /// example, `Student ID` becomes `studentid`.
 pub fn heading(cell: &str) -> String {
-    squash(cell)
+    lowercase_alphanumerics(cell)
 }
 
-impl Table {
-    pub fn new(header: Row, rows: Vec<Row>) -> Self {
+impl InputTable {
+    pub fn new(header: InputRow, rows: Vec<InputRow>) -> Self {
         Self {
             separator: b',',
             encoding: UTF_8,
@@ -108,7 +108,7 @@ impl Table {
         }
         // Pad the header to the widest row, because a workbook does not store blank cells at the
         // end of a row.
-        let width = sheet.rows.iter().map(Row::width).max().unwrap_or(0);
+        let width = sheet.rows.iter().map(InputRow::width).max().unwrap_or(0);
         if let Some(HeaderPosition { at, .. }) = find_header(&sheet.rows, known) {
             sheet.rows[at].cells.resize(width, String::new());
         }
@@ -164,12 +164,12 @@ impl Table {
 
     /// Splits rows into the header and the rows below it. Returns `None` if there is no header, and
     /// fails if there are two different headers.
-    fn of_rows(mut rows: Vec<Row>, known: HeadingTest) -> Result<Option<Self>, String> {
+    fn of_rows(mut rows: Vec<InputRow>, known: HeadingTest) -> Result<Option<Self>, String> {
         let Some(HeaderPosition { at, .. }) = find_header(&rows, known) else {
             return Ok(None);
         };
         let header = rows[at].clone();
-        let is_repeat = |row: &Row| {
+        let is_repeat = |row: &InputRow| {
             row.filled().map(heading).eq(header.filled().map(heading))
                 && row.width() == header.width()
         };
@@ -203,7 +203,7 @@ impl Table {
 
     /// Returns the first row with this label. A row's label is its first cell that contains a
     /// letter, normalised by [`heading`].
-    pub fn row_labelled(&self, label: &str) -> Option<&Row> {
+    pub fn row_labelled(&self, label: &str) -> Option<&InputRow> {
         let by_label = self.by_label.get_or_init(|| {
             let rows = self.rows.iter().enumerate().rev();
             let labels = rows.filter_map(|(at, row)| {
@@ -237,7 +237,7 @@ struct HeaderPosition {
 
 /// Finds the first row near the top that has the most known headings. Returns `None` if no row
 /// there has any.
-fn find_header(rows: &[Row], known: HeadingTest) -> Option<HeaderPosition> {
+fn find_header(rows: &[InputRow], known: HeadingTest) -> Option<HeaderPosition> {
     let top = rows.iter().take(TITLE_ROWS).enumerate().rev();
     let headers = top.map(|(at, row)| HeaderPosition {
         at,
@@ -248,14 +248,14 @@ fn find_header(rows: &[Row], known: HeadingTest) -> Option<HeaderPosition> {
         .max_by_key(|header| header.known_headings)
 }
 
-fn known_headings(row: &Row, known: HeadingTest) -> usize {
+fn known_headings(row: &InputRow, known: HeadingTest) -> usize {
     row.filled().filter(|cell| known(&heading(cell))).count()
 }
 
 /// Returns whether a row looks like a header: its first cell, and more than half of its cells, are
 /// known headings. At least two are needed, because a title or a student's row may contain one by
 /// chance.
-fn is_a_header(row: &Row, known: HeadingTest) -> bool {
+fn is_a_header(row: &InputRow, known: HeadingTest) -> bool {
     row.filled()
         .next()
         .is_some_and(|first| known(&heading(first)))

@@ -6,8 +6,8 @@
 
 use super::examiner::Examiner;
 use crate::build::Sources;
-use crate::judges::Listener;
-use crate::results::{Doubt, Examination, Finding, Topic, Verdict};
+use crate::judges::CaseListener;
+use crate::results::{Doubt, DoubtTopic, Examination, Finding, Verdict};
 use crate::submission::Submission;
 use crate::text::list;
 
@@ -23,7 +23,7 @@ pub struct ChosenProgram {
 pub fn examine_submission(
     examiner: &Examiner,
     submission: &Submission,
-    listener: Option<Listener>,
+    listener: Option<CaseListener>,
 ) -> ChosenProgram {
     let examination = match &submission.refused {
         Some(reason) => examiner.without_a_run(Finding::new(Verdict::Skipped, reason)),
@@ -45,7 +45,11 @@ pub fn examine_submission(
     }
 }
 
-fn best_of(examiner: &Examiner, programs: &[Sources], listener: Option<Listener>) -> ChosenProgram {
+fn best_of(
+    examiner: &Examiner,
+    programs: &[Sources],
+    listener: Option<CaseListener>,
+) -> ChosenProgram {
     // Report progress only if there is one program. Otherwise the student could be shown failures
     // of a program that is not chosen.
     let listener = listener.filter(|_| programs.len() == 1);
@@ -97,7 +101,7 @@ impl Flaws {
 fn flaws(examination: &Examination) -> Flaws {
     let failed_cases = examination.failures().count();
     let doubts = examination.doubts.iter();
-    let doubts = doubts.filter(|doubt| doubt.topic() == Topic::Program);
+    let doubts = doubts.filter(|doubt| doubt.topic() == DoubtTopic::Program);
     let requirements = examination.requirements.iter();
     let unmet = requirements.filter(|result| result.met != Some(true) || result.unsure.is_some());
     Flaws {

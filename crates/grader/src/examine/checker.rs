@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use crate::assignment::{Assignment, CheckerSource};
 use crate::build::{BuildCache, Program, Variant};
-use crate::judges::{Checker, CheckerRequest, CheckerVerdict, failure};
+use crate::judges::{CheckerRequest, CheckerVerdict, OutputChecker, failure};
 use crate::sandbox::{AfterInput, Ending, Job, Limits, Run, Sandbox, SandboxError};
 use crate::submission::choose_sources;
 use crate::text::{Fingerprint, SourceFile, excerpt, one_line};
@@ -174,7 +174,7 @@ impl SandboxedChecker {
     }
 }
 
-impl Checker for SandboxedChecker {
+impl OutputChecker for SandboxedChecker {
     fn check(&self, request: &CheckerRequest) -> Result<CheckerVerdict, SandboxError> {
         let key = Fingerprint::default()
             .with(request.input)
@@ -190,7 +190,7 @@ impl Checker for SandboxedChecker {
             .map_err(|reason| self.failed(&format!("cannot be built: {reason}")))?;
         let job = self.job(program, request);
         let mut run = self.sandbox.run(&job)?;
-        program.make_plain(&mut run);
+        program.simplify_errors(&mut run);
         let verdict = self.verdict_of(&run, &job.limits, request.output)?;
         verdicts().insert(key, verdict.clone());
         Ok(verdict)

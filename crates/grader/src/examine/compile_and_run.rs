@@ -12,7 +12,7 @@ use super::places;
 use super::runner::SandboxedRunner;
 use super::traced::TracedCopy;
 use crate::build::{Program, Sources, Variant};
-use crate::judges::{Judgement, Listener, Progress, Runner};
+use crate::judges::{CaseListener, CaseProgress, Judgement, Runner};
 use crate::requirements::{self, Behaviour};
 use crate::results::{Bug, Examination, Finding, SearchKind, SearchReport, Verdict};
 use crate::sandbox::SandboxError;
@@ -34,7 +34,7 @@ impl Examiner<'_> {
     pub(super) fn examine_in_full(
         &self,
         sources: &Sources,
-        listener: Option<Listener>,
+        listener: Option<CaseListener>,
     ) -> Examination {
         let mut examination = self
             .finish_examination(|| self.build_and_run(sources, ExamineDepth::Explained, listener));
@@ -80,7 +80,7 @@ impl Examiner<'_> {
         &self,
         sources: &Sources,
         depth: ExamineDepth,
-        listener: Option<Listener>,
+        listener: Option<CaseListener>,
     ) -> Result<Examination, ExamineError> {
         let family = self.assignment.languages[&sources.language].family;
         let traced = TracedCopy::new(&self.builder, sources, family);
@@ -101,7 +101,7 @@ impl Examiner<'_> {
         sources: &Sources,
         traced: &TracedCopy,
         depth: ExamineDepth,
-        listener: Option<Listener>,
+        listener: Option<CaseListener>,
     ) -> Result<Examination, ExamineError> {
         let (explains, seen) = match depth {
             ExamineDepth::Explained => (true, None),
@@ -196,7 +196,7 @@ impl Examiner<'_> {
         if let Some(tell) = runner.listener() {
             let failures = judgement.results().filter(|case| case.is_failure());
             let own_faults = failures.filter(|case| case.finding.bug.is_some());
-            own_faults.for_each(|case| tell(Progress::Failed(case)));
+            own_faults.for_each(|case| tell(CaseProgress::Failed(case)));
         }
         if !judgement
             .results()

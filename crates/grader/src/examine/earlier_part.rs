@@ -6,7 +6,7 @@
 
 use super::examiner::Examiner;
 use crate::assignment::Assignment;
-use crate::build::{Sources, has_every_name};
+use crate::build::{Sources, mentions_all_harness_names};
 use crate::results::{Bug, EarlierPart, Examination, Finding, Verdict};
 use crate::source::{OURS, has_main, is_header};
 use crate::submission::{Submission, choose_sources};
@@ -38,7 +38,8 @@ impl Examiner<'_> {
             .iter()
             .flat_map(|name| Assignment::built_in(name))
         {
-            let Some(class) = class_in(&sources, &earlier).filter(has_every_name) else {
+            let Some(class) = class_in(&sources, &earlier).filter(mentions_all_harness_names)
+            else {
                 continue;
             };
             let cases = earlier.all_cases();

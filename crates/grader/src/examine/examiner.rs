@@ -12,7 +12,7 @@ use super::limited::LimitedRunner;
 use super::runner::SandboxedRunner;
 use crate::assignment::Assignment;
 use crate::build::{Builder, Program};
-use crate::judges::{Case, Checker};
+use crate::judges::{Case, OutputChecker};
 use crate::results::Examination;
 use crate::sandbox::Sandbox;
 
@@ -22,7 +22,7 @@ const EXCERPT_BYTES: usize = 2000;
 
 /// How much of each run's input and output an examination keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Keep {
+pub enum KeptOutput {
     /// Keep excerpts only, and only for the test cases that did not pass.
     Excerpts,
     Everything,
@@ -30,7 +30,7 @@ pub enum Keep {
 
 /// A cache of the results of a program that passed, keyed by the compiled program. The results stay
 /// valid after an edit to comments or layout, which compiles to the same bytes.
-pub trait LastPass: Sync {
+pub trait PassingRunCache: Sync {
     fn runs_of(&self, program: &Program) -> Option<Examination>;
     fn keep_runs(&self, program: &Program, runs: &Examination);
 }
@@ -49,12 +49,12 @@ pub struct Examiner<'a> {
     pub deadline: Option<Instant>,
     /// The number of runs of one program that may be made in parallel.
     pub lanes: usize,
-    pub last_pass: Option<&'a dyn LastPass>,
+    pub last_pass: Option<&'a dyn PassingRunCache>,
     /// A folder with a copy of the grader for the instructor's checker to call. If it is `None`,
     /// the checker calls the running executable.
     pub grader_folder: Option<PathBuf>,
-    checker: OnceLock<Option<Arc<dyn Checker>>>,
-    pub(super) keep: Keep,
+    checker: OnceLock<Option<Arc<dyn OutputChecker>>>,
+    pub(super) keep: KeptOutput,
 }
 
 impl<'a> Examiner<'a> {
@@ -62,7 +62,7 @@ impl<'a> Examiner<'a> {
         assignment: &'a Assignment,
         sandbox: &'a Sandbox,
         cases: &'a [Case],
-        keep: Keep,
+        keep: KeptOutput,
     ) -> Self {
         Self {
             assignment,
@@ -82,7 +82,7 @@ impl<'a> Examiner<'a> {
     /// Returns an examiner for a different assignment or set of test cases, with the same sandbox,
     /// build cache, deadline and parallelism.
     pub fn for_cases<'b>(&'b self, assignment: &'b Assignment, cases: &'b [Case]) -> Examiner<'b> {
-        let mut examiner = Examiner::new(assignment, self.sandbox, cases, Keep::Excerpts);
+        let mut examiner = Examiner::new(assignment, self.sandbox, cases, KeptOutput::Excerpts);
         examiner
             .builder
             .build_cache
@@ -93,7 +93,7 @@ impl<'a> Examiner<'a> {
 
     /// Returns the instructor's checker program, or `None` if the assignment has no checker. All
     /// submissions share one checker.
-    pub fn checker(&self) -> Option<Arc<dyn Checker>> {
+    pub fn checker(&self) -> Option<Arc<dyn OutputChecker>> {
         let checker = self.checker.get_or_init(|| {
             let mut checker = SandboxedChecker::of(self.assignment, self.sandbox)?;
             checker.build_cache.clone_from(&self.builder.build_cache);
@@ -106,8 +106,8 @@ impl<'a> Examiner<'a> {
     /// Returns a runner that runs `program` in the sandbox and keeps to the examiner's deadline.
     pub fn runner<'p>(&'p self, program: &'p Program) -> LimitedRunner<SandboxedRunner<'p>> {
         let kept_bytes = match self.keep {
-            Keep::Excerpts => EXCERPT_BYTES,
-            Keep::Everything => usize::MAX,
+            KeptOutput::Excerpts => EXCERPT_BYTES,
+            KeptOutput::Everything => usize::MAX,
         };
         let mut sandboxed = SandboxedRunner::new(
             self.assignment,

@@ -102,7 +102,7 @@ impl LeakOutcome {
         let limits = runner.conditions().limits.with_time_scaled(TIME_SCALE);
         let (mut doubt, mut silent_runs) = (None, 0);
         for (result, input) in finished_runs(cases) {
-            let run = runner.run(&input.clone().then_the_end(limits), limits)?;
+            let run = runner.run(&input.clone().with_end_of_file(limits), limits)?;
             let case = match result.hidden {
                 true => "a hidden test case".to_owned(),
                 false => format!("the test case {}", result.title()),

@@ -4,7 +4,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::judges::{Conditions, Input, Judgement, Listener, Runner};
+use crate::judges::{CaseListener, Conditions, Input, Judgement, Runner};
 use crate::results::{Doubt, Finding, Verdict};
 use crate::sandbox::{Ending, Limits, Run, SandboxError};
 use crate::trace::Trace;
@@ -138,7 +138,7 @@ impl<R: Runner> Runner for LimitedRunner<R> {
         }
     }
 
-    fn listener(&self) -> Option<Listener<'_>> {
+    fn listener(&self) -> Option<CaseListener<'_>> {
         self.inner.listener()
     }
 }

@@ -6,7 +6,7 @@
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::examiner::{Examiner, Keep};
+use super::examiner::{Examiner, KeptOutput};
 use crate::build::BuildError;
 use crate::results::{Bug, Doubt, Examination, Finding, Verdict};
 use crate::sandbox::SandboxError;
@@ -67,14 +67,14 @@ impl Examiner<'_> {
             let checks = self.assignment.source_checks();
             let untold = checks
                 .iter()
-                .map(|check| check.untold("there is no source code to check"));
+                .map(|check| check.undecided("there is no source code to check"));
             examination.requirements = untold.collect();
         }
         // Do not cache a failure that is due to a missing package. The same files will get a
         // different result once the package is installed.
         let mut findings = examination.cases.iter().map(|case| &case.finding);
         examination.unrepeatable |= findings.any(|finding| finding.bug == Some(Bug::NeedsPackage));
-        if self.keep == Keep::Excerpts {
+        if self.keep == KeptOutput::Excerpts {
             for case in examination.cases.iter_mut().filter(|case| case.passed) {
                 case.exchange = None;
             }

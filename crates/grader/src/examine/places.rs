@@ -4,7 +4,7 @@
 
 use crate::build::Sources;
 use crate::results::{Bug, CaseResult, Examination, Finding, Verdict};
-use crate::source::{Defines, Definition, Node, Source, definitions, words};
+use crate::source::{Definition, DefinitionKind, Node, Source, definitions, words};
 
 /// The functions that Rust and C++ call to print an object. Their names do not appear in the
 /// printing statement.
@@ -73,7 +73,7 @@ fn add_methods(examination: &mut Examination, sources: &Sources) {
         return;
     }
     let mut functions = Vec::from_iter(sources.own().flat_map(definitions));
-    functions.retain(|one| one.kind == Defines::Function);
+    functions.retain(|one| one.kind == DefinitionKind::Function);
     for finding in with_calls {
         if let Some(method) = method_behind(finding, &functions) {
             let name = match method.owner {

@@ -11,7 +11,7 @@ use super::shared_runs::SharedRuns;
 use super::traced::TracedCopy;
 use crate::assignment::Assignment;
 use crate::build::Program;
-use crate::judges::{Checker, Conditions, Input, Listener, Runner};
+use crate::judges::{CaseListener, Conditions, Input, OutputChecker, Runner};
 use crate::requirements::Check;
 use crate::sandbox::{Job, Limits, Run, Sandbox, SandboxError};
 use crate::trace::Trace;
@@ -24,7 +24,7 @@ pub struct SandboxedRunner<'a> {
     pub env: Vec<(OsString, OsString)>,
     /// The number of runs that may be made in parallel.
     pub lanes: usize,
-    pub listener: Option<Listener<'a>>,
+    pub listener: Option<CaseListener<'a>>,
     prefetched: PrefetchedRuns,
     shared: SharedRuns,
     traced: Option<&'a TracedCopy<'a>>,
@@ -35,7 +35,7 @@ impl<'a> SandboxedRunner<'a> {
         assignment: &Assignment,
         sandbox: &'a Sandbox,
         program: &'a Program,
-        checker: Option<Arc<dyn Checker>>,
+        checker: Option<Arc<dyn OutputChecker>>,
         kept_bytes: usize,
     ) -> Self {
         let conditions = Conditions {
@@ -99,7 +99,7 @@ impl Runner for SandboxedRunner<'_> {
                 (self.sandbox).run(&with_input(self.job_without_input(), input, limits, names))?
             }
         };
-        self.program.make_plain(&mut run);
+        self.program.simplify_errors(&mut run);
         as_if_printed(&mut run, limits, names);
         Ok(run)
     }
@@ -138,7 +138,7 @@ impl Runner for SandboxedRunner<'_> {
         }
     }
 
-    fn listener(&self) -> Option<Listener<'_>> {
+    fn listener(&self) -> Option<CaseListener<'_>> {
         self.listener
     }
 }

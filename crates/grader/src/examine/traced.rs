@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::build::{BuildError, Builder, Program, Sources, Variant};
 use crate::source::Family;
-use crate::trace::{Reach, Site, instrument};
+use crate::trace::{InstrumentationScope, TraceSite, instrument};
 
 pub struct TracedCopy<'a> {
     builder: &'a Builder<'a>,
@@ -18,7 +18,7 @@ pub struct TracedCopy<'a> {
 
 pub struct TracedProgram {
     pub program: Program,
-    pub sites: Arc<[Site]>,
+    pub sites: Arc<[TraceSite]>,
 }
 
 impl<'a> TracedCopy<'a> {
@@ -63,12 +63,13 @@ impl<'a> TracedCopy<'a> {
 
     /// Returns the ways of making the copy, in the order to try them. Each says how much code to
     /// instrument, and whether to join the C++ source files into one.
-    fn strategies(&self) -> impl Iterator<Item = (Reach, bool)> {
-        let joined =
-            (self.builder.can_join_units(self.sources)).then_some((Reach::Everything, true));
-        joined
-            .into_iter()
-            .chain([(Reach::Everything, false), (Reach::Grids, false)])
+    fn strategies(&self) -> impl Iterator<Item = (InstrumentationScope, bool)> {
+        let joined = (self.builder.can_join_units(self.sources))
+            .then_some((InstrumentationScope::Everything, true));
+        joined.into_iter().chain([
+            (InstrumentationScope::Everything, false),
+            (InstrumentationScope::Grids, false),
+        ])
     }
 
     /// Returns the result of each strategy. A strategy is compiled only when the iterator first
@@ -78,7 +79,11 @@ impl<'a> TracedCopy<'a> {
             .map(|((reach, is_joined), built)| built.get_or_init(|| self.build(reach, is_joined)))
     }
 
-    fn build(&self, reach: Reach, is_joined: bool) -> Result<Option<TracedProgram>, BuildError> {
+    fn build(
+        &self,
+        reach: InstrumentationScope,
+        is_joined: bool,
+    ) -> Result<Option<TracedProgram>, BuildError> {
         let Some(copy) = (self.family).and_then(|family| instrument(self.sources, family, reach))
         else {
             return Ok(None);

@@ -1,10 +1,10 @@
 //! Defines the progress events that are sent while a class is being graded. The caller receives
-//! them through a [`Listener`], and decides how to show them.
+//! them through a [`GradingListener`], and decides how to show them.
 
 use std::path::Path;
 
 #[derive(Debug)]
-pub enum Event<'a> {
+pub enum GradingEvent<'a> {
     Warning(String),
     /// No roster or adjustments file was given, so this file from the last run is used again.
     Reusing {
@@ -39,5 +39,5 @@ pub enum Freshness {
     Refused,
 }
 
-/// A callback that receives each [`Event`]. It may be called from several threads at once.
-pub type Listener<'a> = &'a (dyn Fn(Event) + Sync);
+/// A callback that receives each [`GradingEvent`]. It may be called from several threads at once.
+pub type GradingListener<'a> = &'a (dyn Fn(GradingEvent) + Sync);

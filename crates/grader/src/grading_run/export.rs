@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use super::event::Listener;
+use super::event::GradingListener;
 use super::inputs::ensure_applied;
 use super::publish::up_to_date;
 use crate::results::{RESULTS_NAME, Results};
@@ -15,7 +15,7 @@ use crate::results::{RESULTS_NAME, Results};
 pub fn results_to_export(
     path: &Path,
     folder: &Path,
-    progress: Listener,
+    progress: GradingListener,
 ) -> anyhow::Result<Results> {
     let results = Results::open(path)?;
     ensure_applied(folder, progress)?;

@@ -10,7 +10,7 @@ use std::thread;
 
 use rayon::prelude::*;
 
-use super::event::{Event, Freshness, Listener};
+use super::event::{Freshness, GradingEvent, GradingListener};
 use super::guards::ensure_class_is_kept;
 use super::input_digest::InputDigest;
 use super::inputs::{Digests, Inputs, is_filled_in};
@@ -19,10 +19,10 @@ use super::out_folder::OutFolder;
 use super::publish::{keep_similarity_current, publish};
 use super::snapshot::{ClassRecord, ExaminedSubmission, GradingSnapshot};
 use crate::assignment::Assignment;
-use crate::course::{self, Class, Roster};
-use crate::examine::{Examiner, Keep};
+use crate::course::{self, ClassSubmissions, Roster};
+use crate::examine::{Examiner, KeptOutput};
 use crate::marks::{Adjustments, template};
-use crate::pipeline::{Cache, Observer, Pipeline, Stage};
+use crate::pipeline::{Cache, Observer, Pipeline, PipelineStage};
 use crate::results::{Examination, Results};
 use crate::sandbox::Sandbox;
 use crate::submission::Submission;
@@ -32,7 +32,7 @@ use crate::submission::Submission;
 const LARGE_CLASS: usize = 10;
 
 /// The settings for one run of [`grade`].
-pub struct Request<'a> {
+pub struct GradingRequest<'a> {
     pub assignment: &'a Assignment,
     /// The text that a student types in place of `ASSIGNMENT` to repeat a test case with `grader
     /// check`.
@@ -57,7 +57,7 @@ pub struct Request<'a> {
 }
 
 /// The results of a finished run, and the details that the caller needs to suggest the next step.
-pub struct Outcome {
+pub struct GradingOutcome {
     pub results: Results,
     /// The adjustments files that were applied.
     pub adjustments: Vec<PathBuf>,
@@ -68,9 +68,12 @@ pub struct Outcome {
 }
 
 /// Grades every submission, and writes the results and the feedback to `request.out`.
-pub fn grade(request: &Request<'_>, progress: Listener) -> anyhow::Result<Outcome> {
+pub fn grade(
+    request: &GradingRequest<'_>,
+    progress: GradingListener,
+) -> anyhow::Result<GradingOutcome> {
     let lock = || {
-        let waiting = || progress(Event::Waiting { out: request.out });
+        let waiting = || progress(GradingEvent::Waiting { out: request.out });
         OutFolder::lock(request.out, &request.assignment.name, waiting)
     };
     // Lock an existing folder first, because the last run's records are read from it. A new folder
@@ -92,7 +95,7 @@ pub fn grade(request: &Request<'_>, progress: Listener) -> anyhow::Result<Outcom
     let adjustments = read.inputs.adjustments.clone();
     read.inputs
         .remember_as_applied(read.digests, read.seen, read.adjustments.versions, &out)?;
-    Ok(Outcome {
+    Ok(GradingOutcome {
         results,
         adjustments,
         template_is_filled_in: is_filled_in(&template),
@@ -108,11 +111,11 @@ struct LoadedInputs {
     /// The instructor's own files and folders, which must not be graded or shown to students'
     /// programs.
     own_files: Vec<PathBuf>,
-    class: Class,
+    class: ClassSubmissions,
     adjustments: Adjustments,
 }
 
-fn read(request: &Request<'_>, progress: Listener) -> anyhow::Result<LoadedInputs> {
+fn read(request: &GradingRequest<'_>, progress: GradingListener) -> anyhow::Result<LoadedInputs> {
     let assignment = request.assignment;
     // Open the saved marking decisions now, so that a damaged file is reported before anything is
     // run.
@@ -134,7 +137,7 @@ fn read(request: &Request<'_>, progress: Listener) -> anyhow::Result<LoadedInput
     let class = course::read_class(request.submissions, assignment, roster.as_ref(), &own_files)?;
     let adjustments = inputs.read_adjustments(assignment, &class)?;
     for warning in class.warnings.iter().chain(&adjustments.warnings) {
-        progress(Event::Warning(warning.clone()));
+        progress(GradingEvent::Warning(warning.clone()));
     }
     let seen = of_assignment
         .into_iter()
@@ -152,17 +155,17 @@ fn read(request: &Request<'_>, progress: Listener) -> anyhow::Result<LoadedInput
 
 /// Examines every submission, and saves the examinations as a snapshot in the output folder.
 fn examine(
-    request: &Request<'_>,
+    request: &GradingRequest<'_>,
     read: &LoadedInputs,
     out: &OutFolder,
-    progress: Listener,
+    progress: GradingListener,
 ) -> anyhow::Result<GradingSnapshot> {
     let (assignment, class) = (request.assignment, &read.class);
     let private = [&read.own_files[..], &[request.submissions.into()]].concat();
     let sandbox = request.sandbox.clone().keeping_private(private);
     let seed = out.seed(request.seed)?;
     let cases = assignment.drawn_cases(seed);
-    let mut examiner = Examiner::new(assignment, &sandbox, &cases, Keep::Excerpts);
+    let mut examiner = Examiner::new(assignment, &sandbox, &cases, KeptOutput::Excerpts);
     examiner.builder.expects_many_builds = class.submissions.len() >= LARGE_CLASS;
     let examinations = examine_all(&examiner, class, out, request.jobs, progress)?;
 
@@ -199,10 +202,10 @@ fn examine(
 /// submissions.
 fn examine_all(
     examiner: &Examiner<'_>,
-    class: &Class,
+    class: &ClassSubmissions,
     out: &OutFolder,
     jobs: Option<NonZeroUsize>,
-    progress: Listener,
+    progress: GradingListener,
 ) -> anyhow::Result<Vec<Examination>> {
     let total = class.submissions.len();
     let jobs = jobs
@@ -216,7 +219,7 @@ fn examine_all(
         cache: Some(&cache),
         ..Pipeline::new(examiner)
     };
-    progress(Event::Examining { total });
+    progress(GradingEvent::Examining { total });
     // Start the submissions in slow languages first, so that the run does not end with one core
     // still working on a slow submission.
     let mut queue = Vec::from_iter(class.submissions.iter().enumerate());
@@ -232,14 +235,14 @@ fn examine_all(
         .par_bridge()
         .map(|(place, submission)| Ok((place, examine_one(&pipeline, submission, progress)?)));
     let examinations: anyhow::Result<BTreeMap<_, _>> = threads.install(|| examinations.collect());
-    progress(Event::AllExamined);
+    progress(GradingEvent::AllExamined);
     Ok(examinations?.into_values().collect())
 }
 
 fn examine_one(
     pipeline: &Pipeline,
     submission: &Submission,
-    progress: Listener,
+    progress: GradingListener,
 ) -> anyhow::Result<Examination> {
     let reporter = StageReporter {
         id: &submission.id,
@@ -252,7 +255,7 @@ fn examine_one(
         (None, true) => Freshness::Fresh,
         (None, false) => Freshness::Cached,
     };
-    progress(Event::Examined {
+    progress(GradingEvent::Examined {
         id: &submission.id,
         freshness,
     });
@@ -262,16 +265,16 @@ fn examine_one(
 /// Watches the stages of examining one submission, and reports progress to the listener.
 struct StageReporter<'a> {
     id: &'a str,
-    progress: Listener<'a>,
+    progress: GradingListener<'a>,
     /// Whether any stage had to be run because it was not in the cache.
     missed_cache: Cell<bool>,
 }
 
 impl Observer for StageReporter<'_> {
-    fn during(&self, stage: Stage, work: &mut dyn FnMut()) {
+    fn during(&self, stage: PipelineStage, work: &mut dyn FnMut()) {
         self.missed_cache.set(true);
-        if stage == Stage::Repairing {
-            (self.progress)(Event::Repairing { id: self.id });
+        if stage == PipelineStage::Repairing {
+            (self.progress)(GradingEvent::Repairing { id: self.id });
         }
         work();
     }

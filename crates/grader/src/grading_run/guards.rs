@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 
-use super::event::{Event, Listener};
+use super::event::{GradingEvent, GradingListener};
 use super::input_digest::digest;
 use super::journal::MARKS;
 use super::out_folder::{GRADES, GRADES_DIGEST, INDEX, INPUTS, OutFolder, SUBFOLDERS};
-use crate::course::Class;
-use crate::course::matching::Directory;
-use crate::course::table::{self, Table};
+use crate::course::ClassSubmissions;
+use crate::course::matching::PersonIndex;
+use crate::course::table::{self, InputTable};
 use crate::report::grades_csv;
 use crate::results::{RESULTS_NAME, Results};
 use crate::text::{counted, is_same_path, list, points};
@@ -70,13 +70,13 @@ pub fn ensure_grades_untouched(out: &Path) -> anyhow::Result<()> {
 fn agrees_with_results(bytes: &[u8], out: &Path) -> Option<bool> {
     let ours = grades_csv(&Results::open(out).ok()?).ok()?;
     let [ours, theirs] =
-        [&ours, bytes].map(|bytes| Table::parse(bytes, |cell| cell == "maxscore", ""));
+        [&ours, bytes].map(|bytes| InputTable::parse(bytes, |cell| cell == "maxscore", ""));
     Some(marks(&theirs.ok()?).is_subset(&marks(&ours.ok()?)))
 }
 
 /// Returns each row's numbers and id, in a form that stays the same when a spreadsheet saves the
 /// file.
-fn marks(table: &Table) -> HashSet<Vec<String>> {
+fn marks(table: &InputTable) -> HashSet<Vec<String>> {
     let rows = table.rows.iter().map(|row| {
         let numbers = row
             .cells
@@ -95,9 +95,9 @@ fn marks(table: &Table) -> HashSet<Vec<String>> {
 /// Any other removal causes a warning.
 pub fn ensure_class_is_kept(
     out: &OutFolder,
-    class: &Class,
+    class: &ClassSubmissions,
     replace: bool,
-    progress: Listener,
+    progress: GradingListener,
 ) -> anyhow::Result<()> {
     let Some(earlier) = out.earlier() else {
         return Ok(());
@@ -107,7 +107,7 @@ pub fn ensure_class_is_kept(
         .iter()
         .map(|each| each.id.as_str())
         .collect();
-    let now = Directory::new(class.submissions.iter().flat_map(|each| &each.students));
+    let now = PersonIndex::new(class.submissions.iter().flat_map(|each| &each.students));
     let gone = earlier.authors().filter(|(id, students)| {
         !ids.contains(id) && students.iter().all(|student| now.find(student).is_empty())
     });
@@ -126,7 +126,7 @@ pub fn ensure_class_is_kept(
             "removing the results of {count} that this download does not contain: {}",
             list(&gone)
         );
-        progress(Event::Warning(warning));
+        progress(GradingEvent::Warning(warning));
     }
     Ok(())
 }

@@ -11,11 +11,11 @@ use anyhow::{Context, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::assignment::{Assignment, TOML_NAME};
-use crate::course::{Class, Roster, table};
+use crate::course::{ClassSubmissions, Roster, table};
 use crate::marks::{Adjustments, Versions, template};
 use crate::text::{is_same_path, shell_word};
 
-use super::event::{Event, Listener};
+use super::event::{GradingEvent, GradingListener};
 use super::guards::{ensure_grades_untouched, ensure_not_written};
 use super::input_digest::{InputDigest, digest};
 use super::out_folder::{INPUTS, OutFolder};
@@ -50,7 +50,11 @@ impl Inputs {
     /// Takes the roster or the adjustments from the last run into `out` if they were not given, so
     /// that a forgotten flag changes no grade. Fails if this run would overwrite an input or lose a
     /// marker's work.
-    pub fn or_from_last_run(mut self, out: &Path, progress: Listener) -> anyhow::Result<Self> {
+    pub fn or_from_last_run(
+        mut self,
+        out: &Path,
+        progress: GradingListener,
+    ) -> anyhow::Result<Self> {
         let record = out.join(INPUTS);
         let before = Self::load(&record)?;
         if self.roster.is_none()
@@ -76,7 +80,11 @@ impl Inputs {
 
     /// Fails if an adjustments file from the last run still exists but was not given this time.
     /// Only warns if the file no longer exists.
-    fn ensure_none_dropped(&self, before: &[PathBuf], progress: Listener) -> anyhow::Result<()> {
+    fn ensure_none_dropped(
+        &self,
+        before: &[PathBuf],
+        progress: GradingListener,
+    ) -> anyhow::Result<()> {
         let dropped = before.iter().filter(|path| !self.has_adjustments(path));
         let (kept, gone): (Vec<_>, Vec<_>) = dropped.partition(|path| path.exists());
         ensure!(
@@ -86,7 +94,7 @@ impl Inputs {
             Vec::from_iter(kept.into_iter().map(|path| adjustments_flag(path))).join(" ")
         );
         for path in gone {
-            progress(Event::Warning(format!(
+            progress(GradingEvent::Warning(format!(
                 "the last run used the adjustments in {}, but that file no longer exists, so \
                  they no longer apply",
                 path.display()
@@ -116,7 +124,7 @@ impl Inputs {
 
     /// Fails if marks that were typed into the review template or `grades.csv` would be ignored.
     /// Also warns about any adjustments file that is kept in the output folder.
-    fn protect_typed_marks(&self, out: &Path, progress: Listener) -> anyhow::Result<()> {
+    fn protect_typed_marks(&self, out: &Path, progress: GradingListener) -> anyhow::Result<()> {
         self.ensure_template_is_used(out)?;
         ensure_grades_untouched(out)?;
         for path in &self.adjustments {
@@ -124,7 +132,7 @@ impl Inputs {
                 .parent()
                 .is_some_and(|folder| is_same_path(folder, out))
             {
-                progress(Event::Warning(format!(
+                progress(GradingEvent::Warning(format!(
                     "{} is inside the output folder, so it would be lost if that folder were \
                      deleted. Keep it in another folder",
                     path.display()
@@ -166,7 +174,7 @@ impl Inputs {
     pub fn read_adjustments(
         &self,
         assignment: &Assignment,
-        class: &Class,
+        class: &ClassSubmissions,
     ) -> anyhow::Result<Adjustments> {
         let mut files = Vec::new();
         for path in &self.adjustments {
@@ -219,7 +227,12 @@ fn digest_of_roster(bytes: &[u8]) -> Option<String> {
 
 /// Tells the listener that a file from the last run is being used again. Fails if the file no
 /// longer exists.
-fn reuse(flag: &'static str, path: &Path, record: &Path, progress: Listener) -> anyhow::Result<()> {
+fn reuse(
+    flag: &'static str,
+    path: &Path,
+    record: &Path,
+    progress: GradingListener,
+) -> anyhow::Result<()> {
     ensure!(
         path.exists(),
         "the last run used {flag} {}, but that file no longer exists. Give its new path with \
@@ -227,13 +240,13 @@ fn reuse(flag: &'static str, path: &Path, record: &Path, progress: Listener) -> 
         path.display(),
         record.display()
     );
-    progress(Event::Reusing { flag, path });
+    progress(GradingEvent::Reusing { flag, path });
     Ok(())
 }
 
 /// Fails if any input has changed since the results in `out` were made. Also fails if a marker has
 /// typed marks into the review template or `grades.csv` that the results do not include.
-pub fn ensure_applied(out: &Path, progress: Listener) -> anyhow::Result<()> {
+pub fn ensure_applied(out: &Path, progress: GradingListener) -> anyhow::Result<()> {
     let inputs = Inputs::load(&out.join(INPUTS))?;
     inputs.ensure_template_is_used(out)?;
     ensure_grades_untouched(out)?;
@@ -264,7 +277,7 @@ pub fn ensure_applied(out: &Path, progress: Listener) -> anyhow::Result<()> {
             ),
             // A missing input is only a warning, because the results may have been copied to
             // another machine.
-            Err(cause) => progress(Event::Warning(format!(
+            Err(cause) => progress(GradingEvent::Warning(format!(
                 "cannot check whether {} has changed since the class was graded: {cause}",
                 path.display()
             ))),

@@ -19,8 +19,10 @@ use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use super::input_digest::digest;
-use crate::marks::{Decision, Entry, Ledger, last_title};
-use crate::text::{DRAFT_PREFIX, counted, decode_output, list, read_within, squash};
+use crate::marks::{Decision, Ledger, LedgerEntry, last_title};
+use crate::text::{
+    DRAFT_PREFIX, counted, decode_output, list, lowercase_alphanumerics, read_within,
+};
 
 pub const MARKS: &str = "marks";
 /// The file that lists every action that the last results included. It has the same format as a
@@ -179,7 +181,7 @@ impl Journal {
 
     /// Adds an action to the ledger, unless it is already there. Fails if a different action has
     /// the same id.
-    fn add(&mut self, entry: Entry, line: String, path: &Path) -> anyhow::Result<()> {
+    fn add(&mut self, entry: LedgerEntry, line: String, path: &Path) -> anyhow::Result<()> {
         if let Some(known) = self.ledger.entry(&entry.id) {
             ensure!(
                 is_the_same_action(known, &entry),
@@ -197,7 +199,7 @@ impl Journal {
 
     /// Returns whether this journal contains the action `entry`. Fails if it contains an altered
     /// version of that action.
-    fn has(&self, entry: &Entry) -> anyhow::Result<bool> {
+    fn has(&self, entry: &LedgerEntry) -> anyhow::Result<bool> {
         let Some(here) = self.ledger.entry(&entry.id) else {
             return Ok(false);
         };
@@ -261,7 +263,7 @@ impl Journal {
 
     /// Saves a new action in its own file, and adds it to the ledger. The file appears complete or
     /// not at all, and is safely on disk when this returns `Ok`.
-    pub fn append(&mut self, entry: Entry) -> anyhow::Result<()> {
+    pub fn append(&mut self, entry: LedgerEntry) -> anyhow::Result<()> {
         let line = serde_json::to_string(&ActionLine {
             format: FORMAT,
             entry: &entry,
@@ -269,8 +271,8 @@ impl Journal {
         self.write(entry, line)
     }
 
-    fn write(&mut self, entry: Entry, line: String) -> anyhow::Result<()> {
-        let marker = squash(&entry.by);
+    fn write(&mut self, entry: LedgerEntry, line: String) -> anyhow::Result<()> {
+        let marker = lowercase_alphanumerics(&entry.by);
         let marker = marker.chars().filter(char::is_ascii_alphanumeric).take(20);
         let (day, content) = (entry.at.strftime("%Y-%m-%d"), digest(line.as_bytes()));
         let name = format!(
@@ -288,7 +290,7 @@ impl Journal {
 
 /// Returns whether two entries record the same action. Their times are not compared, so that
 /// correcting a time does not count as altering the action.
-fn is_the_same_action(a: &Entry, b: &Entry) -> bool {
+fn is_the_same_action(a: &LedgerEntry, b: &LedgerEntry) -> bool {
     (&a.by, &a.changes, &a.undoes, &a.only) == (&b.by, &b.changes, &b.undoes, &b.only)
 }
 
@@ -300,8 +302,8 @@ fn read_text(path: &Path) -> anyhow::Result<String> {
 
 /// Parses one line of a file of marks. Returns `None` for a blank or half-written line. `number`
 /// and `path` are the line's location, for error messages.
-fn parse(line: &str, number: usize, path: &Path) -> anyhow::Result<Option<Entry>> {
-    match serde_json::from_str::<ActionLine<Entry>>(line) {
+fn parse(line: &str, number: usize, path: &Path) -> anyhow::Result<Option<LedgerEntry>> {
+    match serde_json::from_str::<ActionLine<LedgerEntry>>(line) {
         Ok(ActionLine {
             format: ..=FORMAT,
             entry,

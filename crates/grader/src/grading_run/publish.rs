@@ -16,7 +16,7 @@ use crate::results::{Graded, RESULTS_NAME, Results};
 use crate::similarity;
 use crate::text::{SourceFile, printable, replace_with};
 
-use super::event::{Event, Listener};
+use super::event::{GradingEvent, GradingListener};
 use super::guards::ensure_grades_untouched;
 use super::input_digest::digest;
 use super::inputs::is_filled_in;
@@ -31,13 +31,13 @@ const BATCH: usize = 32;
 
 /// Returns the results in `out`. If the saved marking decisions have changed since the results were
 /// written, publishes them again first.
-pub fn up_to_date(out: &Path, progress: Listener) -> anyhow::Result<Results> {
+pub fn up_to_date(out: &Path, progress: GradingListener) -> anyhow::Result<Results> {
     let results = Results::open(out)?;
     if results.marks_digest == Journal::open(out)?.digest() {
         return Ok(results);
     }
     let folder = OutFolder::lock(out, &results.assignment, || {
-        progress(Event::Waiting { out })
+        progress(GradingEvent::Waiting { out })
     })?;
     ensure_grades_untouched(out)?;
     publish(&folder, &GradingSnapshot::open(out)?, progress)
@@ -49,12 +49,12 @@ pub fn up_to_date(out: &Path, progress: Listener) -> anyhow::Result<Results> {
 pub fn publish(
     out: &OutFolder,
     snapshot: &GradingSnapshot,
-    progress: Listener,
+    progress: GradingListener,
 ) -> anyhow::Result<Results> {
     let journal = Journal::open(out.path())?;
     let whole_submissions = snapshot.graded(&journal.ledger);
     for warning in snapshot.warnings(&journal.ledger, &whole_submissions) {
-        progress(Event::Warning(warning));
+        progress(GradingEvent::Warning(warning));
     }
     write_template(out, snapshot, &whole_submissions)?;
     drop(whole_submissions);
@@ -71,7 +71,7 @@ pub fn publish(
 pub fn keep_similarity_current(
     out: &OutFolder,
     snapshot: &GradingSnapshot,
-    progress: Listener,
+    progress: GradingListener,
 ) -> anyhow::Result<()> {
     const CLASS_DIGEST: &str = "cache/class-digest";
     let works = snapshot.record.works.iter();
@@ -84,7 +84,7 @@ pub fn keep_similarity_current(
         let names = snapshot.names();
         let page = similarity::page(title, &snapshot.comparison(), &|id| names[id].clone(), true)?;
         out.write(similarity::PAGE_NAME, page.as_bytes())?;
-        progress(Event::Warning(format!(
+        progress(GradingEvent::Warning(format!(
             "the submissions have changed, so {} was made again, without the model answers. To \
              compare the submissions with the model answers too, run `grader similarity` again",
             similarity::PAGE_NAME

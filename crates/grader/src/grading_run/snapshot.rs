@@ -20,7 +20,7 @@ use crate::marks::{
     Adjustment, Ledger, Marking, MemberAdjustments, reason_for_no_effect, score_in_class, template,
 };
 use crate::results::{Examination, Graded, Results, Student};
-use crate::similarity::{Comparison, Work, compare};
+use crate::similarity::{ClassComparison, CodeToCompare, compare};
 use crate::submission::Submission;
 use crate::text::{self, SourceFile, list, path};
 
@@ -238,8 +238,8 @@ impl GradingSnapshot {
     }
 
     /// Compares the submissions' source files with each other for similarity.
-    pub fn comparison(&self) -> Comparison {
-        let works = self.record.works.iter().map(|work| Work {
+    pub fn comparison(&self) -> ClassComparison {
+        let works = self.record.works.iter().map(|work| CodeToCompare {
             id: work.submission.id.clone(),
             is_model: false,
             files: self.files(&work.submission.id).unwrap_or_default(),

@@ -11,7 +11,7 @@ use super::board_class::calls::CallsJudge;
 use super::board_class::roles::RolesJudge;
 use super::case_folder::AnswerFile;
 use super::cases::{AnyTask, Case, CaseSet, Pool};
-use super::checker::{Checker, CheckerSettings};
+use super::checker::{CheckerSettings, OutputChecker};
 use super::game::GameJudge;
 use super::judge::{GroupTable, Judge, TableError};
 use super::judgement::Judgement;
@@ -33,7 +33,7 @@ pub enum AnyJudge {
 impl AnyJudge {
     /// Whether the handout asks for a backtracking search, which the judge can trace step by step.
     pub fn demands_backtracking(&self) -> bool {
-        matches!(self, Self::Tour(judge) if !judge.goes_straight())
+        matches!(self, Self::Tour(judge) if !judge.never_backtracks())
     }
 
     /// Returns the settings of the instructor's own output checker, if the assignment names a
@@ -54,7 +54,7 @@ impl AnyJudge {
 
     /// Runs the instructor's checker on outputs that are certainly wrong. Returns a warning for
     /// each kind of output that the checker accepts or fails on.
-    pub fn test_checker(&self, checker: &dyn Checker, cases: &[Case]) -> Vec<String> {
+    pub fn test_checker(&self, checker: &dyn OutputChecker, cases: &[Case]) -> Vec<String> {
         let cases = Vec::from_iter(cases.iter().filter_map(|case| case.task.get::<TextCase>()));
         checker_warnings(checker, &cases)
     }
@@ -76,7 +76,7 @@ impl Deref for AnyJudge {
 
 /// A quick test of whether an edited program may pass a test case. The search for an automatic fix
 /// uses it to discard most edits cheaply.
-pub type QuickFilter<'a> = Box<dyn Fn(&mut dyn Runner, &Case) -> Result<bool, SandboxError> + 'a>;
+pub type MayPassTest<'a> = Box<dyn Fn(&mut dyn Runner, &Case) -> Result<bool, SandboxError> + 'a>;
 
 /// A [`Judge`] without its associated types, so that it can be used as a trait object. Each method
 /// forwards to the [`Judge`] item that documents it. Test cases that belong to no judge, such as
@@ -85,7 +85,7 @@ pub trait UntypedJudge {
     fn tables(&self) -> &'static [&'static str];
     fn needs_source(&self) -> bool;
 
-    fn usual_hints(&self) -> &'static str;
+    fn default_hints(&self) -> &'static str;
     fn repair_rules(&self) -> &'static str;
 
     fn takes_all_effort(&self) -> bool;
@@ -99,7 +99,7 @@ pub trait UntypedJudge {
     ) -> Result<Judgement, SandboxError>;
     /// Learns the original program's input format and wording, and returns a function that tests an
     /// edited copy of the program on a single test case.
-    fn quick_filter(&self, original: &mut dyn Runner) -> Result<QuickFilter<'_>, SandboxError>;
+    fn quick_filter(&self, original: &mut dyn Runner) -> Result<MayPassTest<'_>, SandboxError>;
     fn effort_of(&self, case: &Case) -> Option<u64>;
     fn warnings(&self, cases: &[Case], limits: Limits) -> Vec<String>;
     fn case_like(&self, name: &str, listed: &[Case]) -> Option<Case>;
@@ -115,7 +115,7 @@ impl<J: Judge> UntypedJudge for J {
         J::NEEDS_SOURCE
     }
 
-    fn usual_hints(&self) -> &'static str {
+    fn default_hints(&self) -> &'static str {
         J::HINTS
     }
 
@@ -156,7 +156,7 @@ impl<J: Judge> UntypedJudge for J {
         self.judge(program, &habits, &cases)
     }
 
-    fn quick_filter(&self, original: &mut dyn Runner) -> Result<QuickFilter<'_>, SandboxError> {
+    fn quick_filter(&self, original: &mut dyn Runner) -> Result<MayPassTest<'_>, SandboxError> {
         let habits = self.learn(original)?;
         Ok(Box::new(move |program, case| {
             match &typed::<J>(std::slice::from_ref(case))[..] {
@@ -171,7 +171,7 @@ impl<J: Judge> UntypedJudge for J {
     }
 
     fn warnings(&self, cases: &[Case], limits: Limits) -> Vec<String> {
-        self.unfairness(&typed::<J>(cases), limits)
+        self.fairness_warnings(&typed::<J>(cases), limits)
     }
 
     fn why_no_case(&self, name: &str) -> Option<String> {

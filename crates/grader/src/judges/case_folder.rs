@@ -46,7 +46,7 @@ struct FilesOfOneCase<'a> {
 
 /// Whether the file at `path` belongs to a test case in `folder`. Both paths are relative to the
 /// assignment's folder.
-pub fn holds(folder: &str, path: &str) -> bool {
+pub fn is_case_file(folder: &str, path: &str) -> bool {
     path::under(folder, path).is_some_and(|name| CASE_FILE.is_match(name))
 }
 

@@ -6,7 +6,7 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use super::runner::{Progress, Runner};
+use super::runner::{CaseProgress, Runner};
 use crate::results::{CaseResult, Finding};
 
 /// One test case. `T` is the judge's own description of what to test.
@@ -66,7 +66,7 @@ impl<T> Case<T> {
     /// test cases are not announced.
     pub fn announce(&self, program: &dyn Runner) {
         if let Some(tell) = program.listener().filter(|_| !self.hidden) {
-            tell(Progress::Starting(
+            tell(CaseProgress::Starting(
                 self.label.as_ref().unwrap_or(&self.name),
             ));
         }
@@ -77,7 +77,7 @@ impl<T> Case<T> {
     }
 
     /// Whether `result` is the result of this test case.
-    pub fn gave(&self, result: &CaseResult) -> bool {
+    pub fn matches_result(&self, result: &CaseResult) -> bool {
         self.group == result.group && self.name == result.name
     }
 }
@@ -118,26 +118,26 @@ impl<T> Pool<T> {
 /// The test cases of one test group.
 pub struct CaseSet<T = AnyTask> {
     pub pools: Vec<Pool<T>>,
-    pub stakes: Stakes,
+    pub stakes: GradingRule,
 }
 
 impl<T> CaseSet<T> {
     pub fn required(pools: Vec<Pool<T>>) -> Self {
         Self {
             pools,
-            stakes: Stakes::Required,
+            stakes: GradingRule::Required,
         }
     }
 }
 
 /// How a test group may fairly be scored. This limits the keys that the instructor may give it.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Stakes {
+pub enum GradingRule {
     Required,
     /// A correct program may run out of time on these test cases, so the group can have a `penalty`
     /// for a wrong answer but no `points`.
     Goal,
     /// The handout may not specify this behaviour, such as rejecting bad input. If the group has 0
     /// points, a failure only becomes a note in the feedback.
-    Manners,
+    Optional,
 }

@@ -15,7 +15,7 @@ pub struct CheckerSettings {
     pub arguments: Vec<String>,
 }
 
-pub trait Checker: Send + Sync {
+pub trait OutputChecker: Send + Sync {
     /// Runs the checker on one output. Returns an error if the checker does not compile, or ends
     /// without a verdict.
     fn check(&self, request: &CheckerRequest) -> Result<CheckerVerdict, SandboxError>;

@@ -8,9 +8,9 @@ use sha2::{Digest, Sha256};
 /// A random number generator whose results depend only on its seed. The `rand` crate does not
 /// promise that its ranges and shuffles stay the same between versions, so only ChaCha's raw
 /// numbers are used.
-pub struct Dice(ChaCha8Rng);
+pub struct SeededRandom(ChaCha8Rng);
 
-impl Dice {
+impl SeededRandom {
     /// Creates a generator. The same seed always produces the same numbers.
     pub fn new(seed: &str) -> Self {
         Self(ChaCha8Rng::from_seed(Sha256::digest(seed).into()))

@@ -19,7 +19,7 @@ mod settings;
 
 use super::cases::{Case, CaseSet};
 use super::judge::{GroupTable, Judge, TableError};
-use super::judgement::{Judgement, Tried, by_group};
+use super::judgement::{Judgement, TriedCase, by_group};
 use super::runner::Runner;
 use crate::results::{Bug, Finding, Verdict};
 use crate::sandbox::SandboxError;
@@ -30,16 +30,16 @@ use settings::GameGroup;
 pub use habits::GameHabits;
 pub use scenario::Scenario;
 pub use script::{SIZE, Script};
-pub use settings::{GameJudge, Task};
+pub use settings::{GameJudge, GameTask};
 
 impl Judge for GameJudge {
-    type Task = Task;
+    type Task = GameTask;
     type Habits = GameHabits;
 
     const TABLES: &[&str] = &["game"];
     const REPAIR_RULES: &str = include_str!("knight_rules.toml");
 
-    fn cases(&self, table: GroupTable) -> Result<CaseSet<Task>, TableError> {
+    fn cases(&self, table: GroupTable) -> Result<CaseSet<GameTask>, TableError> {
         Ok(CaseSet::required(table.read::<GameGroup>()?.pools()?))
     }
 
@@ -51,7 +51,7 @@ impl Judge for GameJudge {
         &self,
         program: &mut dyn Runner,
         habits: &GameHabits,
-        cases: &[Case<Task>],
+        cases: &[Case<GameTask>],
     ) -> Result<Judgement, SandboxError> {
         let mut judgement = Judgement::default();
         // Run each group separately, so that an infinite loop on one kind of move does not cause
@@ -81,8 +81,8 @@ impl Judge for GameJudge {
 fn play_all(
     program: &mut dyn Runner,
     habits: &GameHabits,
-    task: &Task,
-) -> Result<Tried, SandboxError> {
+    task: &GameTask,
+) -> Result<TriedCase, SandboxError> {
     let mut games = Vec::new();
     for script in &task.games {
         games.push(play(program, habits, task.scenario, script)?);
@@ -95,7 +95,7 @@ fn play_all(
         .iter()
         .position(|game| game.finding.verdict.is_right());
     let deciding = games.swap_remove(skips_a_number.or(right).unwrap_or(0));
-    Ok(Tried {
+    Ok(TriedCase {
         endless_runs,
         ..deciding
     })
@@ -106,7 +106,7 @@ fn play(
     habits: &GameHabits,
     scenario: Scenario,
     script: &Script,
-) -> Result<Tried, SandboxError> {
+) -> Result<TriedCase, SandboxError> {
     let spares = if scenario.must_end() {
         end::SPARE_ENTRIES
     } else {
@@ -122,7 +122,7 @@ fn play(
         scenario,
     );
     finding.proven &= finding.verdict.is_right() || habits.can_prove(scenario, &finding);
-    Ok(Tried {
+    Ok(TriedCase {
         exchange: program.conditions().exchange(&input, &run),
         endless_runs: usize::from(run.ran_on() && !finding.verdict.is_answer()),
         finding,

@@ -80,7 +80,7 @@ pub trait Judge {
 
     /// Returns a warning for each way in which one group's test cases could cost a correct program
     /// points.
-    fn unfairness(&self, _cases: &[Case<Self::Task>], _limits: Limits) -> Vec<String> {
+    fn fairness_warnings(&self, _cases: &[Case<Self::Task>], _limits: Limits) -> Vec<String> {
         Vec::new()
     }
 

@@ -3,7 +3,7 @@
 //! times.
 
 use super::cases::Case;
-use super::runner::{Conditions, Input, Progress, Runner};
+use super::runner::{CaseProgress, Conditions, Input, Runner};
 use crate::results::{CaseResult, Doubt, Exchange, Finding, MethodRole, SearchReport, Verdict};
 use crate::sandbox::{Run, SandboxError};
 
@@ -37,7 +37,7 @@ pub struct JudgedCase {
 }
 
 /// The outcome of running one test case.
-pub struct Tried {
+pub struct TriedCase {
     pub finding: Finding,
     pub input: Input,
     pub exchange: Exchange,
@@ -45,7 +45,7 @@ pub struct Tried {
     pub endless_runs: usize,
 }
 
-impl Tried {
+impl TriedCase {
     /// Makes the outcome of a test case that needs only one run.
     pub fn once(finding: Finding, input: Input, run: &Run, conditions: &Conditions) -> Self {
         Self {
@@ -64,7 +64,7 @@ impl Judgement {
         &mut self,
         program: &mut dyn Runner,
         cases: impl IntoIterator<Item = &'c Case<T>>,
-        mut try_case: impl FnMut(&mut dyn Runner, &T) -> Result<Tried, SandboxError>,
+        mut try_case: impl FnMut(&mut dyn Runner, &T) -> Result<TriedCase, SandboxError>,
     ) -> Result<(), SandboxError> {
         let mut endless_limit = EndlessRunLimit::default();
         for case in cases {
@@ -80,7 +80,7 @@ impl Judgement {
                 ..case.result(tried.finding)
             };
             if let Some(tell) = program.listener().filter(|_| result.is_failure()) {
-                tell(Progress::Failed(&result));
+                tell(CaseProgress::Failed(&result));
             }
             self.cases.push(JudgedCase {
                 result,

@@ -13,7 +13,7 @@ use std::time::Duration;
 use super::runner::Conditions;
 use crate::sandbox::{Limits, SandboxError};
 
-pub use caching_runner::Remembering;
+pub use caching_runner::CachingRunner;
 pub use detour::Detour;
 
 /// The formats in which a program may expect a square. `{file}` is `{x}` as a letter, and the
@@ -40,7 +40,7 @@ pub trait DialogueTest {
 
     /// Runs the short probe. Returns whether the program prints a board that begins on the square
     /// that was typed.
-    fn opens(&mut self, dialogue: &Self::Dialogue) -> Result<bool, SandboxError>;
+    fn passes_short_probe(&mut self, dialogue: &Self::Dialogue) -> Result<bool, SandboxError>;
 
     /// Runs the longer probes. Returns what they showed, or `None` if they do not confirm the input
     /// format.
@@ -61,7 +61,7 @@ pub fn search<T: DialogueTest>(
         if test.timeouts() >= MOST_TIMEOUTS || followed_up >= MOST_FOLLOWED_UP {
             break;
         }
-        if test.opens(&dialogue)? {
+        if test.passes_short_probe(&dialogue)? {
             followed_up += 1;
             if let Some(found) = test.follow_up(dialogue)? {
                 return Ok(Some(found));

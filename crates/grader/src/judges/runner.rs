@@ -5,7 +5,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::checker::Checker;
+use super::checker::OutputChecker;
 use crate::build::UnbuiltHarnessPart;
 use crate::results::{CaseResult, Exchange};
 use crate::sandbox::{AfterInput, Limits, Run, SandboxError};
@@ -39,14 +39,14 @@ pub trait Runner {
     fn expect(&mut self, _runs: &[(Input, Limits)]) {}
 
     /// Returns the callback that receives progress reports, if there is one.
-    fn listener(&self) -> Option<Listener<'_>> {
+    fn listener(&self) -> Option<CaseListener<'_>> {
         None
     }
 }
 
 /// A report that a judge sends while it is still running test cases.
 #[derive(Clone, Copy)]
-pub enum Progress<'a> {
+pub enum CaseProgress<'a> {
     /// The test case with this title is about to run.
     Starting(&'a str),
     /// A test case has failed. Its hint and its points are decided only after all the cases have
@@ -54,7 +54,7 @@ pub enum Progress<'a> {
     Failed(&'a CaseResult),
 }
 
-pub type Listener<'a> = &'a (dyn Fn(Progress) + Sync);
+pub type CaseListener<'a> = &'a (dyn Fn(CaseProgress) + Sync);
 
 /// Everything that a program is given for one run.
 #[derive(Clone, Debug, PartialEq)]
@@ -91,9 +91,9 @@ impl Input {
 
     /// Makes an input of these lines, followed by end-of-file.
     pub fn ending(lines: Vec<String>, limits: Limits) -> Self {
-        Self::typed(lines).then_the_end(limits)
+        Self::typed(lines).with_end_of_file(limits)
     }
-    pub fn then_the_end(self, limits: Limits) -> Self {
+    pub fn with_end_of_file(self, limits: Limits) -> Self {
         Self {
             after: AfterInput::EndOfFile { cpu: limits.cpu },
             ..self
@@ -138,7 +138,7 @@ pub struct Conditions {
     pub requires_recursion: bool,
     pub case_files: CaseFiles,
     /// The instructor's own output checker, if the assignment has one.
-    pub checker: Option<Arc<dyn Checker>>,
+    pub checker: Option<Arc<dyn OutputChecker>>,
 }
 
 impl Conditions {

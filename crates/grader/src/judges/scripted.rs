@@ -4,14 +4,14 @@
 use super::runner::{CaseFiles, Conditions, Input, Runner};
 use crate::sandbox::{Limits, Run, SandboxError};
 
-pub struct Scripted<F> {
+pub struct ScriptedRunner<F> {
     pub conditions: Conditions,
     /// The input of each run so far, in order.
     pub inputs: Vec<Input>,
     script: F,
 }
 
-impl<F: FnMut(&Input, Limits) -> Run> Scripted<F> {
+impl<F: FnMut(&Input, Limits) -> Run> ScriptedRunner<F> {
     pub fn new(script: F) -> Self {
         let conditions = Conditions {
             limits: Limits::RUN,
@@ -33,7 +33,7 @@ impl<F: FnMut(&Input, Limits) -> Run> Scripted<F> {
     }
 }
 
-impl<F: FnMut(&Input, Limits) -> Run> Runner for Scripted<F> {
+impl<F: FnMut(&Input, Limits) -> Run> Runner for ScriptedRunner<F> {
     fn run(&mut self, input: &Input, limits: Limits) -> Result<Run, SandboxError> {
         self.inputs.push(input.clone());
         Ok((self.script)(input, limits))

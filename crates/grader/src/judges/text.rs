@@ -14,10 +14,10 @@ use std::collections::HashSet;
 use serde::Deserialize;
 
 use super::cases::{Case, CaseSet};
-use super::checker::{Checker, CheckerSettings, CheckerVerdict};
+use super::checker::{CheckerSettings, CheckerVerdict, OutputChecker};
 use super::ending::{failure, missing_method};
 use super::judge::{GroupTable, Judge, TableError};
-use super::judgement::{Judgement, Tried};
+use super::judgement::{Judgement, TriedCase};
 use super::runner::{Conditions, Runner};
 use crate::results::{Bug, Doubt, Finding, Verdict};
 use crate::sandbox::{Ending, Run, SandboxError};
@@ -133,7 +133,7 @@ impl Judge for TextJudge {
             let input = case.input(limits);
             let run = program.run(&input, limits)?;
             let finding = self.finding(case, &run, program.conditions())?;
-            Ok(Tried::once(finding, input, &run, program.conditions()))
+            Ok(TriedCase::once(finding, input, &run, program.conditions()))
         })?;
         driver::report_missing_parts(&unbuilt_parts, &mut judgement);
         if self.checker.is_none() && gives_one_answer_to_all(&judgement, cases) {
@@ -252,7 +252,7 @@ fn gives_one_answer_to_all(judgement: &Judgement, cases: &[Case<TextCase>]) -> b
 /// Runs the checker on up to five test cases with nonsense outputs, and returns a warning for each
 /// output that it accepts or fails on. Students will print nothing, words instead of numbers, and
 /// numbers that are out of range. A checker that fails on those would leave them with no score.
-pub fn checker_warnings(checker: &dyn Checker, cases: &[&TextCase]) -> Vec<String> {
+pub fn checker_warnings(checker: &dyn OutputChecker, cases: &[&TextCase]) -> Vec<String> {
     const MOST_CASES: usize = 5;
     let spread = cases
         .iter()

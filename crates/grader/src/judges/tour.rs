@@ -46,38 +46,38 @@ use reply::{InputRead, Reply};
 use search::CaseSummary;
 use trials::CaseRun;
 
-pub use answer::{Facing, Question};
-pub use habits::{Convention, Habits};
-pub use puzzle::{Puzzle, Task};
+pub use answer::{Facing, TourQuestion};
+pub use habits::{SolverConvention, SolverHabits};
+pub use puzzle::{Puzzle, TourTask};
 pub use settings::TourJudge;
 
 impl Judge for TourJudge {
-    type Task = Task;
-    type Habits = Habits;
+    type Task = TourTask;
+    type Habits = SolverHabits;
 
     const TABLES: &[&str] = tables::TABLES;
     const REPAIR_RULES: &str = include_str!("knight_rules.toml");
 
     const HINTS: &str = include_str!("tour/hints.toml");
 
-    fn cases(&self, table: GroupTable) -> Result<CaseSet<Task>, TableError> {
+    fn cases(&self, table: GroupTable) -> Result<CaseSet<TourTask>, TableError> {
         tables::cases(self, table)
     }
 
-    fn learn(&self, program: &mut dyn Runner) -> Result<Habits, SandboxError> {
-        Habits::learn(program, self)
+    fn learn(&self, program: &mut dyn Runner) -> Result<SolverHabits, SandboxError> {
+        SolverHabits::learn(program, self)
     }
 
     fn judge(
         &self,
         program: &mut dyn Runner,
-        habits: &Habits,
-        cases: &[Case<Task>],
+        habits: &SolverHabits,
+        cases: &[Case<TourTask>],
     ) -> Result<Judgement, SandboxError> {
         let mut judgement = self.judge_with_the_best_habits(program, habits, cases)?;
         let is_right = !judgement.results().any(CaseResult::is_failure);
         if is_right && let Some(search) = &mut judgement.search {
-            search::acquit(search);
+            search::excuse_broken_steps(search);
         }
         Ok(judgement)
     }
@@ -85,12 +85,12 @@ impl Judge for TourJudge {
     fn may_pass(
         &self,
         program: &mut dyn Runner,
-        habits: &Habits,
-        case: &Case<Task>,
+        habits: &SolverHabits,
+        case: &Case<TourTask>,
     ) -> Result<bool, SandboxError> {
         match case.task.required_puzzle() {
             Some(puzzle) => quick_filter::may_pass(self, program, habits, puzzle),
-            None if case.task == Task::Convention => habits.may_follow_handout(program),
+            None if case.task == TourTask::Convention => habits.may_follow_handout(program),
             None => Ok(true),
         }
     }
@@ -98,9 +98,9 @@ impl Judge for TourJudge {
     /// Estimates the steps for a test case, so that automatic fixes are tried on the cheapest
     /// first. A case with no tour gets 100 extra steps, which puts it after the smallest tours: it
     /// tells less, because even a program that never finds anything passes it.
-    fn effort(&self, task: &Task) -> Option<u64> {
+    fn effort(&self, task: &TourTask) -> Option<u64> {
         const EFFORT_OF_A_PROBE: u64 = 100_000;
-        if *task == Task::Convention {
+        if *task == TourTask::Convention {
             return (!self.tries_every_path()).then_some(EFFORT_OF_A_PROBE);
         }
         let puzzle = task.required_puzzle()?;
@@ -115,7 +115,7 @@ impl Judge for TourJudge {
         self.has_one_puzzle()
     }
 
-    fn unfairness(&self, cases: &[Case<Task>], limits: Limits) -> Vec<String> {
+    fn fairness_warnings(&self, cases: &[Case<TourTask>], limits: Limits) -> Vec<String> {
         fairness::warnings(cases, self, limits)
     }
 
@@ -125,27 +125,29 @@ impl Judge for TourJudge {
 
     /// Makes a test case for any valid board and start that a student types. If the board is new
     /// and harder than every listed case, running out of time does not count as a failure.
-    fn unlisted_case(&self, name: &str, listed: &[Case<Task>]) -> Option<Case<Task>> {
+    fn unlisted_case(&self, name: &str, listed: &[Case<TourTask>]) -> Option<Case<TourTask>> {
         const TIME_FOR_A_HARD_CASE: Duration = Duration::from_secs(10);
         let puzzle = Puzzle::try_from(name.to_owned())
             .ok()
             .filter(|&puzzle| tables::check_valid(&[puzzle], self).is_ok())?;
         let on_its_board = listed.iter().find_map(|like| match like.task {
-            Task::Solve(other) if other.size == puzzle.size => Some((like, Task::Solve(puzzle))),
-            Task::Backtrack(other) if other.size == puzzle.size => {
-                Some((like, Task::Backtrack(puzzle)))
+            TourTask::Solve(other) if other.size == puzzle.size => {
+                Some((like, TourTask::Solve(puzzle)))
             }
-            Task::Attempt(other, cpu) if other.size == puzzle.size => {
-                Some((like, Task::Attempt(puzzle, cpu)))
+            TourTask::Backtrack(other) if other.size == puzzle.size => {
+                Some((like, TourTask::Backtrack(puzzle)))
+            }
+            TourTask::Attempt(other, cpu) if other.size == puzzle.size => {
+                Some((like, TourTask::Attempt(puzzle, cpu)))
             }
             _ => None,
         });
-        let effort = |like: &Case<Task>| fairness::effort(like.task.required_puzzle()?, self);
+        let effort = |like: &Case<TourTask>| fairness::effort(like.task.required_puzzle()?, self);
         let (like, task) = on_its_board.or_else(|| {
             let hardest = listed.iter().max_by_key(|like| effort(like))?;
             Some(match fairness::effort(puzzle, self) {
-                own @ Some(_) if own <= effort(hardest) => (hardest, Task::Solve(puzzle)),
-                _ => (hardest, Task::Attempt(puzzle, TIME_FOR_A_HARD_CASE)),
+                own @ Some(_) if own <= effort(hardest) => (hardest, TourTask::Solve(puzzle)),
+                _ => (hardest, TourTask::Attempt(puzzle, TIME_FOR_A_HARD_CASE)),
             })
         })?;
         Some(Case {
@@ -163,8 +165,8 @@ impl TourJudge {
     fn judge_with_the_best_habits(
         &self,
         program: &mut dyn Runner,
-        habits: &Habits,
-        cases: &[Case<Task>],
+        habits: &SolverHabits,
+        cases: &[Case<TourTask>],
     ) -> Result<Judgement, SandboxError> {
         let first = self.judge_with(program, habits.clone(), cases, None)?;
         let is_slow = first
@@ -194,8 +196,8 @@ impl TourJudge {
     fn judge_with(
         &self,
         program: &mut dyn Runner,
-        mut habits: Habits,
-        cases: &[Case<Task>],
+        mut habits: SolverHabits,
+        cases: &[Case<TourTask>],
         followed: Option<SearchReport>,
     ) -> Result<Judgement, SandboxError> {
         let trials = trials::run_all(program, &mut habits, self, cases)?;
@@ -278,9 +280,9 @@ impl TourJudge {
 /// Picks up to twelve test cases, spread through the list, for comparing guesses at the program's
 /// input format. Only a printed tour shows whether a guess is right, so cases with no tour are left
 /// out, and so are the goals, which may time out.
-fn sample_for_rivals(judge: &TourJudge, cases: &[Case<Task>]) -> Vec<Case<Task>> {
+fn sample_for_rivals(judge: &TourJudge, cases: &[Case<TourTask>]) -> Vec<Case<TourTask>> {
     const MOST: usize = 12;
-    let has_a_tour = |case: &&Case<Task>| {
+    let has_a_tour = |case: &&Case<TourTask>| {
         (case.task.required_puzzle()).is_some_and(|puzzle| judge.is_solvable(puzzle))
     };
     let with_tours = Vec::from_iter(cases.iter().filter(has_a_tour));
@@ -290,7 +292,7 @@ fn sample_for_rivals(judge: &TourJudge, cases: &[Case<Task>]) -> Vec<Case<Task>>
 
 /// Counts the scored test cases in `among` for which the program printed a correct tour, walk or
 /// count.
-fn tours_found(judgement: &Judgement, among: &[Case<Task>]) -> usize {
+fn tours_found(judgement: &Judgement, among: &[Case<TourTask>]) -> usize {
     let names = HashSet::<_>::from_iter(among.iter().map(|case| (&case.group, &case.name)));
     let results = judgement.results();
     results
@@ -315,7 +317,7 @@ fn tours_found(judgement: &Judgement, among: &[Case<Task>]) -> usize {
 /// assert!(!verify(b"There is no tour.", &question).unwrap().verdict.is_right());
 /// assert!(verify(b"Goodbye.", &question).is_none());
 /// ```
-pub fn verify(output: &[u8], question: &Question) -> Option<Finding> {
+pub fn verify(output: &[u8], question: &TourQuestion) -> Option<Finding> {
     let reply = Reply::of_output(output, question.puzzle.size);
     // One output is not enough to learn the program's own wording, so only the well-known ways of
     // saying "no tour" are recognised.

@@ -9,10 +9,10 @@ use jiff::civil::DateTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::decision::{Comment, Decision, EditedCopy, Marked, SeenScore};
+use super::decision::{Comment, Decision, EditedCopy, MarkTarget, SeenScore};
 use super::sum::round;
 use crate::assignment::RubricItem;
-use crate::results::{Doubt, Graded, GroupScore, HandedIn, LineComment, Step};
+use crate::results::{Doubt, Graded, GroupScore, HandedIn, LineComment, SearchStep};
 
 /// Everything that markers decided about one submission. The fields that adjustments files can set
 /// are stored with the graded class. The `#[serde(skip)]` fields are worked out again for each
@@ -41,7 +41,7 @@ pub struct Adjustment {
     pub(super) edited: Option<EditedCopy>,
     /// The steps of the search on which a marker overruled the grader. `true` means correct.
     #[serde(skip)]
-    pub(super) steps: BTreeMap<Step, bool>,
+    pub(super) steps: BTreeMap<SearchStep, bool>,
     /// Whether the extension has already been subtracted from `days_late`. This is `None` unless
     /// `days_late` came from the marking page.
     #[serde(skip)]
@@ -107,12 +107,12 @@ impl Adjustment {
         None
     }
 
-    fn give_mark(&mut self, of: Marked, value: f64, place: &str) -> Option<String> {
+    fn give_mark(&mut self, of: MarkTarget, value: f64, place: &str) -> Option<String> {
         match of {
-            Marked::Work => set_value(&mut self.before_lateness, value, place),
-            Marked::Final => set_value(&mut self.final_score, value, place),
-            Marked::Extra => set_value(&mut self.extra, value, place),
-            Marked::Group(name) => {
+            MarkTarget::Work => set_value(&mut self.before_lateness, value, place),
+            MarkTarget::Final => set_value(&mut self.final_score, value, place),
+            MarkTarget::Extra => set_value(&mut self.extra, value, place),
+            MarkTarget::Group(name) => {
                 let mut slot = self.marks.remove(&name);
                 let replaced = set_value(&mut slot, value, place);
                 self.marks.extend(slot.map(|mark| (name, mark)));
@@ -156,11 +156,11 @@ impl Adjustment {
     pub fn decisions(&self) -> Vec<(Decision, &str)> {
         let groups = self.marks.iter();
         let marks = groups
-            .map(|(name, mark)| (Marked::Group(name.clone()), Some(mark)))
+            .map(|(name, mark)| (MarkTarget::Group(name.clone()), Some(mark)))
             .chain([
-                (Marked::Work, self.before_lateness.as_ref()),
-                (Marked::Extra, self.extra.as_ref()),
-                (Marked::Final, self.final_score.as_ref()),
+                (MarkTarget::Work, self.before_lateness.as_ref()),
+                (MarkTarget::Extra, self.extra.as_ref()),
+                (MarkTarget::Final, self.final_score.as_ref()),
             ]);
         let marks = marks.map(|(of, mark)| {
             as_decision(mark, |value| Decision::Mark {

@@ -12,8 +12,8 @@ use super::adjustments_file::AdjustmentsFile;
 use super::student_finder::{ClassMember, StudentFinder};
 use super::template;
 use crate::assignment::Assignment;
-use crate::course::Class;
-use crate::course::table::Row;
+use crate::course::ClassSubmissions;
+use crate::course::table::InputRow;
 
 /// The largest number of mistakes to list. A longer list would hide the first mistake.
 const MISTAKES_SHOWN: usize = 10;
@@ -43,7 +43,7 @@ impl Adjustments {
     pub fn parse(
         files: &[(String, Vec<u8>)],
         assignment: &Assignment,
-        class: &Class,
+        class: &ClassSubmissions,
         earlier: &Versions,
     ) -> Result<Self, String> {
         let mut adjustments = Self {
@@ -116,7 +116,7 @@ impl Adjustments {
     fn is_outdated(
         &mut self,
         file: &AdjustmentsFile<'_>,
-        row: &Row,
+        row: &InputRow,
         submission: &Submission,
         earlier: &Versions,
     ) -> bool {
@@ -135,7 +135,7 @@ impl Adjustments {
 /// different people, or contains another student's row because a quotation mark is not closed.
 fn person(
     file: &AdjustmentsFile<'_>,
-    row: &Row,
+    row: &InputRow,
     finder: &StudentFinder<'_>,
 ) -> Result<ClassMember, String> {
     let who = file.who(row)?;

@@ -15,7 +15,7 @@ use super::decision::{Comment, Decision};
 use super::sum::round;
 use crate::assignment::{Assignment, Policy};
 use crate::course::clock;
-use crate::course::table::{self, Row, Table};
+use crate::course::table::{self, InputRow, InputTable};
 use crate::text::{points, printable};
 
 const MOST_DAYS: f64 = 366.0;
@@ -28,7 +28,7 @@ struct FilledCell<'a> {
 
 pub(super) struct AdjustmentsFile<'a> {
     assignment: &'a Assignment,
-    table: Table,
+    table: InputTable,
     who: usize,
     /// The indices of the columns, other than `who`, that also name the student.
     names: Vec<usize>,
@@ -40,7 +40,7 @@ impl<'a> AdjustmentsFile<'a> {
     pub fn parse(bytes: &[u8], assignment: &'a Assignment) -> Result<Self, String> {
         let known = Headings::of(assignment);
         let needs = "a row of headings such as `id,override,comment`";
-        let table = Table::parse(bytes, |cell| known.has(cell), needs)?;
+        let table = InputTable::parse(bytes, |cell| known.has(cell), needs)?;
         let line = table.header.line;
         let Some(who) = table.column(&STUDENT_HEADINGS) else {
             return Err(format!(
@@ -76,11 +76,11 @@ impl<'a> AdjustmentsFile<'a> {
         })
     }
 
-    pub fn rows(&self) -> &[Row] {
+    pub fn rows(&self) -> &[InputRow] {
         &self.table.rows
     }
 
-    pub fn who<'r>(&self, row: &'r Row) -> Result<&'r str, String> {
+    pub fn who<'r>(&self, row: &'r InputRow) -> Result<&'r str, String> {
         row.get(Some(self.who))
             .ok_or_else(|| "this row does not name a student. Fill in its `id` cell".into())
     }
@@ -90,13 +90,13 @@ impl<'a> AdjustmentsFile<'a> {
     }
 
     /// Returns the row's other names for the student, such as an email address beside the id.
-    pub fn other_names<'r>(&'r self, row: &'r Row) -> impl Iterator<Item = &'r str> {
+    pub fn other_names<'r>(&'r self, row: &'r InputRow) -> impl Iterator<Item = &'r str> {
         self.names.iter().filter_map(|&at| row.get(Some(at)))
     }
 
     /// Finds the lines inside a multi-line cell that look like whole rows, and returns the id in
     /// each. A quotation mark that is not closed makes the following rows part of one cell.
-    pub fn rows_inside<'r>(&self, row: &'r Row) -> impl Iterator<Item = &'r str> {
+    pub fn rows_inside<'r>(&self, row: &'r InputRow) -> impl Iterator<Item = &'r str> {
         let separator = char::from(self.table.separator);
         let lines = row.cells.iter().flat_map(|cell| cell.lines().skip(1));
         let width = self.columns.len();
@@ -107,7 +107,7 @@ impl<'a> AdjustmentsFile<'a> {
 
     /// Whether the row gives anything other than an extension or notes for staff. Such a row may be
     /// out of date if the student's files change.
-    pub fn judges_the_work(&self, row: &Row) -> bool {
+    pub fn judges_the_work(&self, row: &InputRow) -> bool {
         self.filled(row).any(|cell| {
             !matches!(
                 cell.column,
@@ -116,13 +116,13 @@ impl<'a> AdjustmentsFile<'a> {
         })
     }
 
-    pub fn version<'r>(&self, row: &'r Row) -> Option<&'r str> {
+    pub fn version<'r>(&self, row: &'r InputRow) -> Option<&'r str> {
         row.get(self.version)
     }
 
     /// Returns the row's contents in a form that does not depend on the order of the columns or on
     /// the file's format.
-    pub fn canonical_text(&self, row: &Row) -> String {
+    pub fn canonical_text(&self, row: &InputRow) -> String {
         let cells = self
             .filled(row)
             .map(|cell| format!("{}={}", table::heading(cell.heading), cell.text));
@@ -131,7 +131,12 @@ impl<'a> AdjustmentsFile<'a> {
 
     /// Adds the row's decisions to `adjustment`. Two rows may give the same value, but different
     /// values are an error, so that one marker never silently overrules another.
-    pub fn apply(&self, row: &Row, place: &str, adjustment: &mut Adjustment) -> Result<(), String> {
+    pub fn apply(
+        &self,
+        row: &InputRow,
+        place: &str,
+        adjustment: &mut Adjustment,
+    ) -> Result<(), String> {
         for cell in self.filled(row) {
             let mistake = |problem| format!("{} `{}` {problem}", cell.heading, cell.text);
             let decision = self.decision_in(cell.column, cell.text).map_err(mistake)?;
@@ -145,7 +150,7 @@ impl<'a> AdjustmentsFile<'a> {
     }
 
     /// Returns the row's cells that are not blank.
-    fn filled<'r>(&'r self, row: &'r Row) -> impl Iterator<Item = FilledCell<'r>> {
+    fn filled<'r>(&'r self, row: &'r InputRow) -> impl Iterator<Item = FilledCell<'r>> {
         self.columns.iter().enumerate().filter_map(|(at, column)| {
             Some(FilledCell {
                 heading: self.table.header.cells[at].trim(),

@@ -2,7 +2,7 @@
 //! matched loosely, so `Days late` means `days_late`. For an unknown heading, this file suggests
 //! the heading that the marker probably meant.
 
-use super::decision::Marked;
+use super::decision::MarkTarget;
 use crate::assignment::Assignment;
 use crate::course::table::heading;
 use crate::text::closest;
@@ -17,7 +17,7 @@ pub enum Column {
     ExtensionDays,
     HandedIn,
     DaysLate,
-    Mark(Marked),
+    Mark(MarkTarget),
     Comment,
     Reviewed,
     /// A column that changes no mark, such as a name or a note for staff.
@@ -29,9 +29,9 @@ const COLUMNS: [(&str, Column); 14] = [
     ("extension_days", Column::ExtensionDays),
     ("handed_in", Column::HandedIn),
     ("days_late", Column::DaysLate),
-    ("before_lateness", Column::Mark(Marked::Work)),
-    ("extra", Column::Mark(Marked::Extra)),
-    ("override", Column::Mark(Marked::Final)),
+    ("before_lateness", Column::Mark(MarkTarget::Work)),
+    ("extra", Column::Mark(MarkTarget::Extra)),
+    ("override", Column::Mark(MarkTarget::Final)),
     ("comment", Column::Comment),
     ("reviewed", Column::Reviewed),
     ("note", Column::Other),
@@ -63,7 +63,7 @@ impl Headings {
         for group in assignment.groups.iter().filter(|group| group.points > 0.0) {
             known.push((
                 mark_heading(&group.name),
-                Column::Mark(Marked::Group(group.name.clone())),
+                Column::Mark(MarkTarget::Group(group.name.clone())),
             ));
         }
         let headings = known.into_iter().map(|(name, column)| ColumnHeading {
@@ -102,7 +102,7 @@ impl Headings {
             _ if ["score", "grade", "mark", "points"].contains(&&*heading(cell)) => {
                 Some("override".into())
             }
-            Some(Column::Mark(Marked::Group(group))) => Some(mark_heading(&group)),
+            Some(Column::Mark(MarkTarget::Group(group))) => Some(mark_heading(&group)),
             _ => closest(cell, names.iter().copied()).map(str::to_owned),
         };
         let advice = match meant {

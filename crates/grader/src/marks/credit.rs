@@ -12,7 +12,7 @@ use super::groups::AutomaticScore;
 use super::requirements::points_for;
 use super::sum::{Sum, round};
 use crate::assignment::{Assignment, GroupKind};
-use crate::results::{Examination, GroupScore, Step};
+use crate::results::{Examination, GroupScore, SearchStep};
 use crate::text::points;
 
 pub(super) struct Credit<'a> {
@@ -109,7 +109,7 @@ impl<'a> Credit<'a> {
             CreditBasis::Steps { earning } => format!(
                 "Your search earns {} points for {earning} of the {} steps of the algorithm",
                 points(unmarked),
-                Step::ALL.len()
+                SearchStep::ALL.len()
             ),
         };
         if credit != unmarked {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::sum::round;
 use crate::assignment::{Assignment, RubricItem};
-use crate::results::{Doubt, LineComment, Step};
+use crate::results::{Doubt, LineComment, SearchStep};
 use crate::text::list;
 
 /// One thing that a marker decided. A decision whose `value` is `None` removes the earlier value.
@@ -48,7 +48,7 @@ pub enum Decision {
         value: bool,
     },
     Mark {
-        of: Marked,
+        of: MarkTarget,
         value: Option<f64>,
     },
     Comment {
@@ -73,7 +73,7 @@ pub enum Decision {
     },
     /// Overrules the grader on whether a step of the search is correct.
     Step {
-        step: Step,
+        step: SearchStep,
         value: Option<bool>,
     },
     /// The `reviewed` column of an adjustments file. `true` ends the review, unless a mark is still
@@ -117,7 +117,7 @@ impl SeenScore {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Marked {
+pub enum MarkTarget {
     /// The mark for the whole work. A late penalty is still taken from it.
     Work,
     Final,
@@ -126,7 +126,7 @@ pub enum Marked {
     Extra,
 }
 
-impl Marked {
+impl MarkTarget {
     /// Returns the values that this mark may have, or `None` if the assignment has no such group.
     pub fn range(&self, assignment: &Assignment) -> Option<RangeInclusive<f64>> {
         let most = assignment.max_score();

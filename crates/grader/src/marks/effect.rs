@@ -4,7 +4,7 @@
 
 use super::adjustment::Adjustment;
 use super::credit::Credit;
-use super::decision::{Decision, Marked};
+use super::decision::{Decision, MarkTarget};
 use crate::assignment::Assignment;
 use crate::results::Graded;
 
@@ -27,10 +27,10 @@ pub fn reason_for_no_effect(
     match decision {
         Decision::Mark { value: None, .. } => None,
         Decision::Mark { of, .. } => match of {
-            Marked::Final => None,
-            Marked::Work => final_score,
-            Marked::Extra => final_score.or(no_score),
-            Marked::Group(name) => final_score
+            MarkTarget::Final => None,
+            MarkTarget::Work => final_score,
+            MarkTarget::Extra => final_score.or(no_score),
+            MarkTarget::Group(name) => final_score
                 .or(no_score)
                 .or_else(|| for_group_mark(assignment, graded, adjustment, name)),
         },

@@ -11,7 +11,7 @@
 use super::groups::AutomaticScore;
 use super::{requirements, search};
 use crate::assignment::{Assignment, GroupKind};
-use crate::results::{Bug, CaseResult, Doubt, Examination, FailedCases, Topic, Verdict};
+use crate::results::{Bug, CaseResult, Doubt, DoubtTopic, Examination, FailedCases, Verdict};
 use crate::text::{one_line, points};
 
 /// The longest `detail`, in bytes, that a doubt quotes. A longer detail is a diff or a list of
@@ -30,7 +30,7 @@ pub(super) fn reasons_for_review(
     // Remove them, because they are worked out again below.
     reasons.retain(|doubt| match doubt {
         Doubt::Retired { .. } => examination.repair.is_some(),
-        _ => doubt.topic() != Topic::LostPoints,
+        _ => doubt.topic() != DoubtTopic::LostPoints,
     });
     let mut lost_points = match search::forfeits_its_cases(assignment, examination) {
         true => vec![Doubt::NoSearch],
@@ -47,13 +47,13 @@ pub(super) fn reasons_for_review(
     // If the chosen files earn full marks, no other choice of files could have earned more.
     let is_full_marks = examination.failures().next().is_none() && score.earned >= score.most;
     if is_full_marks && !reasons.iter().any(is_about_the_program) {
-        reasons.retain(|doubt| doubt.topic() != Topic::Files);
+        reasons.retain(|doubt| doubt.topic() != DoubtTopic::Files);
     }
     reasons
 }
 
 fn is_about_the_program(doubt: &Doubt) -> bool {
-    matches!(doubt.topic(), Topic::LostPoints | Topic::Program)
+    matches!(doubt.topic(), DoubtTopic::LostPoints | DoubtTopic::Program)
 }
 
 fn low_score(

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 
 use super::adjustment::Adjustment;
 use super::sum::Sum;
-use crate::assignment::policy::{Lateness, Penalty, Policy, Rule};
+use crate::assignment::policy::{Lateness, Penalty, Policy, UnknownTimeRule};
 use crate::results::{Doubt, HandedIn};
 use crate::submission::Submission;
 use crate::text::{counted, points};
@@ -71,16 +71,16 @@ pub fn charge(
         ),
     };
     match rule {
-        Rule::OnTime => sum.step(format!("{fact}. Your work counts as on time"), 0.0),
+        UnknownTimeRule::OnTime => sum.step(format!("{fact}. Your work counts as on time"), 0.0),
         // With an extension, the work may have been on time, so the next arm asks for review
         // instead.
-        Rule::OneDay if extended.is_none() => charge_days(
+        UnknownTimeRule::OneDay if extended.is_none() => charge_days(
             policy,
             1,
             &format!("{fact}. Your work counts as 1 day late"),
             sum,
         ),
-        Rule::OneDay | Rule::Review => {
+        UnknownTimeRule::OneDay | UnknownTimeRule::Review => {
             sum.step(format!("{fact}. No points were taken off"), 0.0);
             return Some(doubt);
         }

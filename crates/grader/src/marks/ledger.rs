@@ -23,7 +23,7 @@ const LONGEST_CHAIN_OF_UNDOS: usize = 8;
 
 /// One action of one marker, which may change several submissions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Entry {
+pub struct LedgerEntry {
     pub id: String,
     pub at: Timestamp,
     pub by: String,
@@ -53,22 +53,22 @@ pub struct Change {
 
 /// A change, with the entry that says who made it and when.
 #[derive(Clone, Copy)]
-pub struct Act<'a> {
-    pub entry: &'a Entry,
+pub struct AuthoredChange<'a> {
+    pub entry: &'a LedgerEntry,
     pub change: &'a Change,
 }
 
 /// The decisions that stand in one slot: those that have been neither replaced nor undone.
 pub struct SlotDecisions<'a> {
     /// The most recent decision, which is the one that the score uses.
-    pub latest: Act<'a>,
+    pub latest: AuthoredChange<'a>,
     /// The earlier decisions that `latest` did not replace, because its marker had not seen them.
-    pub others: Vec<Act<'a>>,
+    pub others: Vec<AuthoredChange<'a>>,
 }
 
 #[derive(Default)]
 pub struct Ledger {
-    entries: BTreeMap<String, Entry>,
+    entries: BTreeMap<String, LedgerEntry>,
     /// For each entry's id, the ids of the entries that undo it.
     undos: HashMap<String, BTreeSet<String>>,
     /// An index from each submission's id to its changes, sorted by time. Each change is given as
@@ -79,7 +79,7 @@ pub struct Ledger {
 impl Ledger {
     /// Adds an entry. An entry whose id is already present, for example from a second copy of a
     /// file, is ignored.
-    pub fn add(&mut self, entry: Entry) {
+    pub fn add(&mut self, entry: LedgerEntry) {
         if self.entries.contains_key(&entry.id) {
             return;
         }
@@ -97,9 +97,9 @@ impl Ledger {
     }
 
     /// Adds `entry` temporarily, calls `look` with the ledger, and then removes the entry again.
-    pub fn with_entry<T>(&mut self, entry: &Entry, look: impl FnOnce(&Self) -> T) -> T {
+    pub fn with_entry<T>(&mut self, entry: &LedgerEntry, look: impl FnOnce(&Self) -> T) -> T {
         /// Removes the entry even if `look` panics.
-        struct RemoveOnDrop<'a>(&'a mut Ledger, &'a Entry);
+        struct RemoveOnDrop<'a>(&'a mut Ledger, &'a LedgerEntry);
         impl Drop for RemoveOnDrop<'_> {
             fn drop(&mut self) {
                 self.0.remove(self.1);
@@ -109,7 +109,7 @@ impl Ledger {
         look(RemoveOnDrop(self, entry).0)
     }
 
-    fn remove(&mut self, entry: &Entry) {
+    fn remove(&mut self, entry: &LedgerEntry) {
         for (place, change) in entry.changes.iter().enumerate() {
             if let Some(acts) = self.about.get_mut(&change.submission) {
                 acts.remove(&(entry.at, entry.id.clone(), place));
@@ -121,21 +121,26 @@ impl Ledger {
         self.entries.remove(&entry.id);
     }
 
-    pub fn entry(&self, id: &str) -> Option<&Entry> {
+    pub fn entry(&self, id: &str) -> Option<&LedgerEntry> {
         self.entries.get(id)
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+    pub fn entries(&self) -> impl Iterator<Item = &LedgerEntry> {
         self.entries.values()
     }
 
     /// Returns the entry that undoes `entry` for this submission. Returns `None` if there is no
     /// such undo, or if the undo has itself been undone.
-    pub fn undo_of(&self, entry: &Entry, submission: &str) -> Option<&Entry> {
+    pub fn undo_of(&self, entry: &LedgerEntry, submission: &str) -> Option<&LedgerEntry> {
         self.undo_within(LONGEST_CHAIN_OF_UNDOS, entry, submission)
     }
 
-    fn undo_within(&self, length: usize, entry: &Entry, submission: &str) -> Option<&Entry> {
+    fn undo_within(
+        &self,
+        length: usize,
+        entry: &LedgerEntry,
+        submission: &str,
+    ) -> Option<&LedgerEntry> {
         let shorter = length.checked_sub(1)?;
         let mut undos = self
             .undos
@@ -150,7 +155,7 @@ impl Ledger {
 
     /// Returns the changes that `entry` makes, undoes or redoes. The changes of the original action
     /// come last.
-    pub fn changes_reached_by<'a>(&'a self, entry: &'a Entry) -> Vec<&'a Change> {
+    pub fn changes_reached_by<'a>(&'a self, entry: &'a LedgerEntry) -> Vec<&'a Change> {
         let chain = std::iter::successors(Some(entry), |entry| self.entry(entry.undoes.as_ref()?));
         let (mut changes, mut only) = (Vec::new(), None);
         for entry in chain.take(LONGEST_CHAIN_OF_UNDOS) {
@@ -170,25 +175,25 @@ impl Ledger {
     }
 
     /// Returns every change to a submission, including undone changes, with the earliest first.
-    pub fn history(&self, submission: &str) -> impl DoubleEndedIterator<Item = Act<'_>> {
+    pub fn history(&self, submission: &str) -> impl DoubleEndedIterator<Item = AuthoredChange<'_>> {
         let acts = self.about.get(submission).into_iter().flatten();
         acts.filter_map(|(_, id, place)| {
             let entry = self.entry(id)?;
-            Some(Act {
+            Some(AuthoredChange {
                 entry,
                 change: entry.changes.get(*place)?,
             })
         })
     }
 
-    pub fn is_undone(&self, act: Act) -> bool {
+    pub fn is_undone(&self, act: AuthoredChange) -> bool {
         self.undo_of(act.entry, &act.change.submission).is_some()
     }
 
     /// Returns the decisions that stand in each of a submission's slots, in the order in which the
     /// slots were first filled.
     pub fn standing(&self, submission: &str) -> Vec<SlotDecisions<'_>> {
-        let mut slots: Vec<(String, Vec<Act>)> = Vec::new();
+        let mut slots: Vec<(String, Vec<AuthoredChange>)> = Vec::new();
         for act in self.history(submission) {
             let slot = act.change.decision.slot();
             match slots.iter_mut().find(|(known, _)| *known == slot) {
@@ -206,8 +211,9 @@ impl Ledger {
     /// `None` if none is left. Markers' clocks may differ, so time only orders the changes that did
     /// not replace each other. If C replaced B and B replaced A, then A stays replaced even when B
     /// is undone.
-    fn standing_among<'a>(&self, mut acts: Vec<Act<'a>>) -> Option<SlotDecisions<'a>> {
-        let by_id: HashMap<&String, Act> = acts.iter().map(|&act| (&act.entry.id, act)).collect();
+    fn standing_among<'a>(&self, mut acts: Vec<AuthoredChange<'a>>) -> Option<SlotDecisions<'a>> {
+        let by_id: HashMap<&String, AuthoredChange> =
+            acts.iter().map(|&act| (&act.entry.id, act)).collect();
         acts.retain(|&act| !self.is_undone(act));
         let (mut replaced, mut replacing) = (HashSet::new(), acts.clone());
         while let Some(act) = replacing.pop() {
@@ -222,7 +228,7 @@ impl Ledger {
     }
 
     /// Returns every decision that stands in one slot of a submission.
-    pub fn standing_in(&self, submission: &str, slot: &str) -> Vec<Act<'_>> {
+    pub fn standing_in(&self, submission: &str, slot: &str) -> Vec<AuthoredChange<'_>> {
         let acts = self.history(submission);
         let in_the_slot = acts.filter(|act| act.change.decision.slot() == slot);
         let standing = self.standing_among(in_the_slot.collect());
@@ -242,7 +248,7 @@ impl Ledger {
 
     /// Returns a later entry that has replaced one of `entry`'s decisions about this submission and
     /// has not been undone. Replacing only a seen score does not count.
-    pub fn replacement_of(&self, entry: &Entry, submission: &str) -> Option<&Entry> {
+    pub fn replacement_of(&self, entry: &LedgerEntry, submission: &str) -> Option<&LedgerEntry> {
         let mut acts = self.history(submission);
         let later = acts.find(|&act| {
             act.change.replaces.contains(&entry.id)
@@ -264,14 +270,14 @@ impl Ledger {
 }
 
 impl<'a> SlotDecisions<'a> {
-    pub fn all(&self) -> impl Iterator<Item = Act<'a>> {
+    pub fn all(&self) -> impl Iterator<Item = AuthoredChange<'a>> {
         self.others.iter().copied().chain([self.latest])
     }
 
     /// Returns a decision that stands in this slot and differs from the latest, or `None` if the
     /// markers agree. Seen scores never conflict here, because `seen_scores.rs` compares each with
     /// the current score.
-    pub fn conflicting(&self) -> Option<Act<'a>> {
+    pub fn conflicting(&self) -> Option<AuthoredChange<'a>> {
         let latest = &self.latest.change.decision;
         let mut others = self.others.iter().copied();
         others.find(|other| other.change.decision != *latest && latest.seen_score().is_none())

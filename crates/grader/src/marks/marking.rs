@@ -4,8 +4,8 @@
 //! decision in words, for the history and for messages.
 
 use super::adjustment::Adjustment;
-use super::decision::{Decision, Marked};
-use super::ledger::{Act, Ledger, SlotDecisions, WHOLE_CLASS};
+use super::decision::{Decision, MarkTarget};
+use super::ledger::{AuthoredChange, Ledger, SlotDecisions, WHOLE_CLASS};
 use super::rubric::{self, RubricLine};
 use super::seen_scores;
 use crate::assignment::Assignment;
@@ -84,7 +84,7 @@ impl<'a> Marking<'a> {
         changes.any(|change| change.decision == Decision::Accept && change.version == version)
     }
 
-    fn apply(&self, act: Act, is_current: bool, to: &mut Adjustment) {
+    fn apply(&self, act: AuthoredChange, is_current: bool, to: &mut Adjustment) {
         let place = format!("{} on the marking page", act.entry.by);
         match &act.change.decision {
             Decision::Apply { item, value: true } => self.apply_item(item, act, to),
@@ -114,7 +114,7 @@ impl<'a> Marking<'a> {
         most.is_some_and(|most| mark <= most + 0.005)
     }
 
-    fn does_not_fit(&self, act: Act) -> Doubt {
+    fn does_not_fit(&self, act: AuthoredChange) -> Doubt {
         // The saved decision that settles this doubt contains these words, so they must not change.
         let action = match &act.change.decision {
             Decision::Edit { value: Some(copy) } => format!(
@@ -129,7 +129,7 @@ impl<'a> Marking<'a> {
         Doubt::MarkDoesNotFit { seen }
     }
 
-    fn apply_item(&self, id: &str, act: Act, to: &mut Adjustment) {
+    fn apply_item(&self, id: &str, act: AuthoredChange, to: &mut Adjustment) {
         let Some(line) = self.rubric.iter().find(|line| line.id == id) else {
             // The item is no longer in the rubric. If it was removed from `assignment.toml`, and
             // not deleted by a marker on the page, raise a doubt.
@@ -198,10 +198,10 @@ impl<'a> Marking<'a> {
             Decision::StrikeOut { .. } => "restored a finding to the student's feedback".into(),
             Decision::Mark { of, value } => {
                 let what = match of {
-                    Marked::Work => "the work",
-                    Marked::Final => "the final score",
-                    Marked::Extra => "extra points",
-                    Marked::Group(name) => {
+                    MarkTarget::Work => "the work",
+                    MarkTarget::Final => "the final score",
+                    MarkTarget::Extra => "extra points",
+                    MarkTarget::Group(name) => {
                         let mut groups = self.assignment.groups.iter();
                         groups
                             .find(|group| group.name == *name)

@@ -32,11 +32,16 @@ pub(super) fn doubts(assignment: &Assignment, examination: &Examination) -> Vec<
         });
         let title = result.title.clone();
         if result.met == Some(false) {
-            doubts.extend(required.asks.then(|| Doubt::RequirementUnmet {
-                title,
-                seen: result.seen(),
-            }));
-        } else if (required.asks || has_points) && is_in_doubt(result, examination) {
+            doubts.extend(
+                required
+                    .needs_review_if_unmet
+                    .then(|| Doubt::RequirementUnmet {
+                        title,
+                        seen: result.seen(),
+                    }),
+            );
+        } else if (required.needs_review_if_unmet || has_points) && is_in_doubt(result, examination)
+        {
             let seen = Vec::from_iter([result.seen()].into_iter().chain(result.unsure.clone()));
             doubts.push(Doubt::RequirementUntold {
                 title,

@@ -5,7 +5,7 @@
 use super::adjustment::Adjustment;
 use super::sum::Sum;
 use crate::assignment::Assignment;
-use crate::results::{Examination, GroupScore, SearchKind, SearchReport, Step, StepResult};
+use crate::results::{Examination, GroupScore, SearchKind, SearchReport, SearchStep, StepResult};
 
 /// Replaces the grader's result for each step of the search that a marker has overruled.
 pub(super) fn overrule(examination: &mut Examination, adjustment: &Adjustment) {
@@ -32,7 +32,7 @@ pub(super) fn overrule(examination: &mut Examination, adjustment: &Adjustment) {
         search
             .replay
             .take_if(|replay| replay.broken == Some(step.name));
-        if step.name == Step::Recursion && held {
+        if step.name == SearchStep::Recursion && held {
             search.kind.take_if(|kind| *kind == SearchKind::Absent);
         }
     }

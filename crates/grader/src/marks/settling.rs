@@ -4,14 +4,14 @@
 
 use super::adjustment::Adjustment;
 use super::credit::Credit;
-use crate::results::{Doubt, GroupScore, Topic};
+use crate::results::{Doubt, DoubtTopic, GroupScore};
 
 /// If a marker gave a mark for the whole work or used the mark of an edited copy, removes every
 /// doubt except those about lateness. An edited copy also adds the doubts that it would have raised
 /// if the student had handed it in.
 pub(super) fn after_marks_for_the_work(doubts: &mut Vec<Doubt>, adjustment: &Adjustment) {
     if adjustment.replaces_the_groups() {
-        doubts.retain(|doubt| doubt.topic() == Topic::Lateness);
+        doubts.retain(|doubt| doubt.topic() == DoubtTopic::Lateness);
     }
     if let (Some(edited), None) = (&adjustment.edited, &adjustment.before_lateness) {
         doubts.extend(edited.doubts.iter().cloned());

@@ -5,8 +5,8 @@
 use std::cell::Cell;
 use std::collections::{BTreeSet, HashMap};
 
-use crate::course::Class;
-use crate::course::matching::Directory;
+use crate::course::ClassSubmissions;
+use crate::course::matching::PersonIndex;
 use crate::results::Student;
 use crate::submission::Submission;
 use crate::text::closest;
@@ -21,9 +21,9 @@ pub enum ClassMember {
 
 /// An index of a class by every name and id that a marker may type.
 pub struct StudentFinder<'a> {
-    pub class: &'a Class,
+    pub class: &'a ClassSubmissions,
     people: Vec<(ClassMember, Student)>,
-    directory: Directory,
+    directory: PersonIndex,
     by_id: HashMap<&'a str, usize>,
     /// The number of "Did you mean" suggestions that may still be made. Each one searches the whole
     /// class, so they are limited.
@@ -31,7 +31,7 @@ pub struct StudentFinder<'a> {
 }
 
 impl<'a> StudentFinder<'a> {
-    pub fn new(class: &'a Class, suggestions: usize) -> Self {
+    pub fn new(class: &'a ClassSubmissions, suggestions: usize) -> Self {
         let mut people = Vec::new();
         for (at, submission) in class.submissions.iter().enumerate() {
             people.push((ClassMember::Author(at), Student::named(&submission.id)));
@@ -42,7 +42,7 @@ impl<'a> StudentFinder<'a> {
         for (at, student) in class.missing.iter().enumerate() {
             people.push((ClassMember::Missing(at), student.clone()));
         }
-        let directory = Directory::new(people.iter().map(|(_, student)| student));
+        let directory = PersonIndex::new(people.iter().map(|(_, student)| student));
         Self {
             class,
             people,
@@ -93,7 +93,7 @@ impl<'a> StudentFinder<'a> {
         if students.len() < 2 || typed.strip_prefix('\'').unwrap_or(typed) == id || typed == id {
             return None;
         }
-        match Vec::from_iter(Directory::new(students).find(&Student::named(typed)))[..] {
+        match Vec::from_iter(PersonIndex::new(students).find(&Student::named(typed)))[..] {
             [member] => Some(member),
             _ => None,
         }

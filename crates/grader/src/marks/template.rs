@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::columns::mark_heading;
 use crate::assignment::Assignment;
-use crate::course::table::{Table, heading};
+use crate::course::table::{InputTable, heading};
 use crate::results::{Doubt, Graded, Student};
 use crate::submission::Submission;
 use crate::text::{points, spreadsheet_cell, spreadsheet_file};
@@ -59,7 +59,7 @@ pub fn write(
 /// Whether a marker has typed in a template, in which case it must not be overwritten. A file that
 /// is not empty and cannot be parsed also counts as filled in.
 pub fn is_filled_in(bytes: &[u8]) -> bool {
-    let Ok(table) = Table::parse(bytes, is_prefilled, "") else {
+    let Ok(table) = InputTable::parse(bytes, is_prefilled, "") else {
         return !bytes.is_empty();
     };
     let mut theirs = table

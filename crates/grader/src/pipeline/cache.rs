@@ -11,7 +11,7 @@ use std::{env, fs, io};
 use serde::{Deserialize, Serialize};
 
 use crate::build::Program;
-use crate::examine::{Examiner, LastPass};
+use crate::examine::{Examiner, PassingRunCache};
 use crate::results::Examination;
 use crate::submission::Submission;
 use crate::text::{Fingerprint, write_atomically};
@@ -111,7 +111,7 @@ impl Cache {
     }
 }
 
-impl LastPass for Cache {
+impl PassingRunCache for Cache {
     fn runs_of(&self, program: &Program) -> Option<Examination> {
         let runs = self.entry_of(program)?.load()?.judged;
         // Reuse only runs with no failures. A failure's explanation has line numbers, which an edit

@@ -8,8 +8,8 @@ use anyhow::{Context, anyhow, ensure};
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::assignment::mistake::Mistake;
-use crate::grading_run::{GradingSnapshot, Journal, Listener, results_to_export};
+use crate::assignment::mistake::TomlMistake;
+use crate::grading_run::{GradingListener, GradingSnapshot, Journal, results_to_export};
 use crate::results::{RESULTS_NAME, Results};
 use crate::text::{decode, is_same_path, read_within, with_plain_line_ends};
 
@@ -59,7 +59,7 @@ impl Project {
 
     /// Reads `project.toml` and each part's results. Fails if the file is invalid, or if a part's
     /// inputs have changed since that part was graded.
-    pub fn open(path: &Path, progress: Listener) -> anyhow::Result<Self> {
+    pub fn open(path: &Path, progress: GradingListener) -> anyhow::Result<Self> {
         let bytes = read_within(path, MOST_MEGABYTES)
             .with_context(|| format!("cannot read {}", path.display()))?;
         let source = with_plain_line_ends(&decode(&bytes));
@@ -107,10 +107,10 @@ impl ProjectPart {
 
 /// Parses and validates the text of `project.toml`. Returns its contents, and the output folder of
 /// each part.
-fn check(source: &str, path: &Path) -> Result<(ProjectToml, Vec<PathBuf>), Mistake> {
+fn check(source: &str, path: &Path) -> Result<(ProjectToml, Vec<PathBuf>), TomlMistake> {
     let written: ProjectToml = toml::from_str(source)?;
     if written.part.get_ref().is_empty() {
-        return Err(Mistake::new(
+        return Err(TomlMistake::new(
             written.part.span(),
             "a project needs at least one [[part]]",
         ));
@@ -118,7 +118,7 @@ fn check(source: &str, path: &Path) -> Result<(ProjectToml, Vec<PathBuf>), Mista
     let mut folders: Vec<PathBuf> = Vec::new();
     for PartToml { results, weight } in written.part.get_ref() {
         if !(weight.get_ref().is_normal() && (0.0..=100_000.0).contains(weight.get_ref())) {
-            return Err(Mistake::new(
+            return Err(TomlMistake::new(
                 weight.span(),
                 "a weight must be above 0 and at most 100000, such as 30",
             ));
@@ -133,10 +133,10 @@ fn check(source: &str, path: &Path) -> Result<(ProjectToml, Vec<PathBuf>), Mista
                  grade` wrote, relative to this file's folder. Use / between folder names",
                 folder.display()
             );
-            return Err(Mistake::new(results.span(), advice));
+            return Err(TomlMistake::new(results.span(), advice));
         }
         if folders.iter().any(|earlier| is_same_path(earlier, &folder)) {
-            return Err(Mistake::new(
+            return Err(TomlMistake::new(
                 results.span(),
                 "an earlier [[part]] already uses this results folder",
             ));

@@ -65,7 +65,7 @@ impl<'a> MarkCalculator<'a> {
                 .filter(|_| participant.match_problem.is_none()),
             max_score: Project::MAX_SCORE,
             provisional: !held_back.is_empty(),
-            held_back,
+            review_reasons: held_back,
             free_late_days,
             parts,
         })

@@ -12,13 +12,13 @@ use std::ops::Range;
 
 use super::copy::EditedProgram;
 use super::counting::CountingRuntime;
-use super::edit::{Edit, applied};
+use super::edit::{CandidateEdit, applied};
 use crate::build::{Build, Diagnostics, Program, Variant};
-use crate::source::{self, Defines, Family, Source, definitions};
+use crate::source::{self, DefinitionKind, Family, Source, definitions};
 use crate::text::SourceFile;
 
 /// An edit, with the number that selects it when the batch runs.
-pub type NumberedEdit<'a> = (usize, &'a Edit);
+pub type NumberedEdit<'a> = (usize, &'a CandidateEdit);
 
 /// The limit on the total size of a batch's units. It keeps the file small enough to parse, and
 /// within Java's limit on the length of a method.
@@ -54,7 +54,11 @@ pub fn build<E>(
         let Some(copy) = original.with_files(files.iter().map(BatchFile::to_file).collect()) else {
             break;
         };
-        let Build { program, said, .. } = build(&copy, variant)?;
+        let Build {
+            program,
+            diagnostics: said,
+            ..
+        } = build(&copy, variant)?;
         let is_in_an_edit = |file: &BatchFile| {
             file.origins_of_errors(&said)
                 .any(|origin| matches!(origin, LineOrigin::Edit(_)))
@@ -90,7 +94,7 @@ struct BatchFile<'a> {
     /// inside it.
     edits: Vec<NumberedEdit<'a>>,
     /// The changes that every version contains: the step counting, and any edit that has no unit.
-    common_changes: Vec<source::Edit>,
+    common_changes: Vec<source::TextEdit>,
     choice: String,
     text: String,
     /// Where each line of `text` came from, so that a compiler error can be traced to an edit.
@@ -105,14 +109,14 @@ enum LineOrigin {
     Own(usize),
 }
 
-fn unit(edit: &Edit) -> Range<usize> {
+fn unit(edit: &CandidateEdit) -> Range<usize> {
     edit.unit.clone().unwrap_or_default()
 }
 
 /// Merges two lists of changes in source order. An insertion is dropped if it is inside text that
 /// one of the `changes` replaces.
-fn merged(changes: &[source::Edit], insertions: &[source::Edit]) -> Vec<source::Edit> {
-    let is_kept = |(at, _): &&source::Edit| {
+fn merged(changes: &[source::TextEdit], insertions: &[source::TextEdit]) -> Vec<source::TextEdit> {
+    let is_kept = |(at, _): &&source::TextEdit| {
         changes
             .iter()
             .all(|(range, _)| at.end <= range.start || at.start >= range.end)
@@ -198,7 +202,7 @@ impl<'a> BatchFile<'a> {
         next
     }
 
-    fn common_changes_in(&self, part: &Range<usize>) -> Vec<source::Edit> {
+    fn common_changes_in(&self, part: &Range<usize>) -> Vec<source::TextEdit> {
         let is_last =
             |range: &Range<usize>| range.start == self.source.text().len() && !part.is_empty();
         let inside = self.common_changes.iter().filter(|(range, _)| {
@@ -253,7 +257,8 @@ impl<'a> BatchFile<'a> {
     /// These are the function's edits that delete code or, if it has no deletions, the less likely
     /// half of its edits.
     fn suspects_near(&self, offset: usize) -> Vec<usize> {
-        let mut functions = definitions(self.source).filter(|one| one.kind == Defines::Function);
+        let mut functions =
+            definitions(self.source).filter(|one| one.kind == DefinitionKind::Function);
         let function = functions
             .find(|one| one.node.range().end >= offset)
             .map(|one| one.node.range());

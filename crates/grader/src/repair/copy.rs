@@ -5,7 +5,7 @@
 use similar::{ChangeTag, TextDiff};
 
 use super::counting::without_sleeps;
-use super::edit::{Edit, applied};
+use super::edit::{CandidateEdit, applied};
 use crate::assignment::Assignment;
 use crate::build::Sources;
 use crate::results::RepairEdit;
@@ -45,7 +45,7 @@ impl<'a> EditedProgram<'a> {
         own.filter(|source| !is_the_courses(source)).collect()
     }
 
-    pub fn edited(&self, edit: &Edit) -> Option<Self> {
+    pub fn edited(&self, edit: &CandidateEdit) -> Option<Self> {
         let text = self.sources.get(&edit.file)?.text();
         self.with_files(vec![SourceFile::new(&edit.file, edit.applied_to(text))])
     }
@@ -96,7 +96,7 @@ impl<'a> EditedProgram<'a> {
 
     /// Describes an edit for the feedback: the line as the student wrote it, the hint, and a diff.
     /// The edit must not have been applied to this copy yet.
-    pub fn describe(&self, edit: &Edit) -> RepairEdit {
+    pub fn describe(&self, edit: &CandidateEdit) -> RepairEdit {
         let text = self.sources.get(&edit.file).map_or("", Source::text);
         let (line, edited) = (edit.line_in(text), edit.applied_to(text));
         let mut diff = String::new();

@@ -6,7 +6,9 @@
 
 use super::syntax::{arguments, called, is_block};
 use crate::source::kinds::LOOPS;
-use crate::source::{self, Defines, Family, Node, Source, after_first_includes, definitions};
+use crate::source::{
+    self, DefinitionKind, Family, Node, Source, after_first_includes, definitions,
+};
 
 /// The environment variable with the number of the edit to run.
 pub const CHOICE: &str = "GRADER_EDIT";
@@ -70,8 +72,8 @@ impl CountingRuntime {
     }
 
     /// Returns the insertions that count steps and skip sleeps in `source`, in source order.
-    pub fn insertions(&self, source: &Source) -> Vec<source::Edit> {
-        let functions = definitions(source).filter(|one| one.kind == Defines::Function);
+    pub fn insertions(&self, source: &Source) -> Vec<source::TextEdit> {
+        let functions = definitions(source).filter(|one| one.kind == DefinitionKind::Function);
         // Skip constructors, which may have to begin by calling another constructor, and `const` or
         // `constexpr` functions, which cannot change a counter.
         let functions = functions.filter(|one| !one.is_constructor() && !is_constant(one.node));
@@ -106,9 +108,9 @@ impl CountingRuntime {
 
 /// Returns the changes that let one JVM run many edits in turn. `main` starts by calling
 /// `runEachEdit`, and `System.exit` is replaced so that it ends only the current edit's run.
-fn for_a_shared_jvm(source: &Source, class: &str) -> Vec<source::Edit> {
-    let mains =
-        definitions(source).filter(|one| one.kind == Defines::Function && one.name == "main");
+fn for_a_shared_jvm(source: &Source, class: &str) -> Vec<source::TextEdit> {
+    let mains = definitions(source)
+        .filter(|one| one.kind == DefinitionKind::Function && one.name == "main");
     let starts = mains.filter_map(|main| {
         let at = main.node.child("body")?.range().start + 1;
         let arguments = main.node.child("parameters")?.last_name()?.text();
@@ -130,7 +132,7 @@ fn is_constant(function: Node) -> bool {
 }
 
 /// Returns the insertions that turn `sleep(2)` into `sleep(0 * (2))`, in source order.
-pub fn without_sleeps(source: &Source) -> Vec<source::Edit> {
+pub fn without_sleeps(source: &Source) -> Vec<source::TextEdit> {
     let calls = source
         .root()
         .all()

@@ -9,10 +9,10 @@ use serde::Deserialize;
 use crate::source;
 
 #[derive(Clone, Debug)]
-pub struct Edit {
+pub struct CandidateEdit {
     pub file: String,
     /// The text replacements, in source order. The student is shown the line of the first one.
-    pub changes: Vec<source::Edit>,
+    pub changes: Vec<source::TextEdit>,
     /// How unlikely the edit is to be the fix. Low ranks are tried first. It starts between 0, for
     /// code that is almost certainly a mistake as written, and 9.
     pub rank: u8,
@@ -44,7 +44,7 @@ pub enum EditKind {
 
 /// Returns the `part` of `text` with the `changes` applied. The changes must be inside that part,
 /// and in source order.
-pub fn applied(text: &str, part: Range<usize>, changes: &[source::Edit]) -> String {
+pub fn applied(text: &str, part: Range<usize>, changes: &[source::TextEdit]) -> String {
     let mut edited = text[part.clone()].to_owned();
     for (range, new) in changes.iter().rev() {
         edited.replace_range(range.start - part.start..range.end - part.start, new);
@@ -52,7 +52,7 @@ pub fn applied(text: &str, part: Range<usize>, changes: &[source::Edit]) -> Stri
     edited
 }
 
-impl Edit {
+impl CandidateEdit {
     pub fn applied_to(&self, text: &str) -> String {
         applied(text, 0..text.len(), &self.changes)
     }
@@ -66,7 +66,7 @@ impl Edit {
 }
 
 /// Sorts the edits by rank, most likely first, and removes duplicates.
-pub fn in_order(mut edits: Vec<Edit>) -> Vec<Edit> {
+pub fn in_order(mut edits: Vec<CandidateEdit>) -> Vec<CandidateEdit> {
     edits.sort_by_key(|edit| edit.rank);
     let mut seen = HashSet::new();
     edits.retain(|edit| seen.insert((edit.file.clone(), edit.changes.clone())));

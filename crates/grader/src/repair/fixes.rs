@@ -5,21 +5,21 @@
 
 use std::ops::Range;
 
-use super::edit::{Edit, EditKind, in_order};
+use super::edit::{CandidateEdit, EditKind, in_order};
 use super::{operators, rules};
-use crate::build::{Cost, Diagnostic, Diagnostics, FIX_TABLE};
-use crate::source::{self, Defines, Family, Node, Source, definitions, is_declared, words};
+use crate::build::{Diagnostic, Diagnostics, FIX_TABLE, FixCost};
+use crate::source::{self, DefinitionKind, Family, Node, Source, definitions, is_declared, words};
 use crate::text::{closest, path, pattern};
 
 /// Collects the edits to one file that might fix one compiler error.
 struct CompileFixes<'s> {
     source: &'s Source,
     error: &'s Diagnostic,
-    edits: Vec<Edit>,
+    edits: Vec<CandidateEdit>,
 }
 
 /// Returns the edits that might fix the first error in the compiler's output, most likely first.
-pub fn propose(sources: &[&Source], said: &Diagnostics) -> Vec<Edit> {
+pub fn propose(sources: &[&Source], said: &Diagnostics) -> Vec<CandidateEdit> {
     let own = said.errors().find(|error| error.is_in_students_file());
     let Some(error) = own.or(said.errors().next()) else {
         return Vec::new();
@@ -41,7 +41,7 @@ pub fn propose(sources: &[&Source], said: &Diagnostics) -> Vec<Edit> {
         if let Some(line) = place.map(|place| place.line) {
             fixes.add_fix_table_edits(fixes.offset(line + 1, 1));
             fixes.add_name_fixes(line, sources);
-            let is_on_line = |edit: &mut Edit| {
+            let is_on_line = |edit: &mut CandidateEdit| {
                 edit.file == source.path && edit.rank <= 3 && edit.line_in(source.text()) == line
             };
             for edit in nearby.extract_if(.., is_on_line) {
@@ -53,7 +53,7 @@ pub fn propose(sources: &[&Source], said: &Diagnostics) -> Vec<Edit> {
     // Also try the edits of rank 0 anywhere in the program. The mistakes that they fix, such as a
     // missing `return`, are compile errors in some languages.
     let suspicious = nearby.into_iter().take_while(|edit| edit.rank == 0);
-    edits.extend(suspicious.map(|edit| Edit {
+    edits.extend(suspicious.map(|edit| CandidateEdit {
         rank: 3,
         unit: None,
         ..edit
@@ -63,7 +63,7 @@ pub fn propose(sources: &[&Source], said: &Diagnostics) -> Vec<Edit> {
 
 impl CompileFixes<'_> {
     /// Adds an edit, unless `changes` is empty, overlaps itself or is outside the file.
-    fn add(&mut self, changes: Vec<source::Edit>, rank: u8, kind: EditKind) {
+    fn add(&mut self, changes: Vec<source::TextEdit>, rank: u8, kind: EditKind) {
         let text = self.source.text();
         let is_valid = changes
             .iter()
@@ -82,7 +82,7 @@ impl CompileFixes<'_> {
             ),
         };
         let file = self.source.path.clone();
-        self.edits.push(Edit {
+        self.edits.push(CandidateEdit {
             file,
             changes,
             rank,
@@ -154,7 +154,7 @@ impl CompileFixes<'_> {
         let language = self.source.syntax().grammar;
         for fix in (FIX_TABLE.fixes.iter()).filter(|fix| fix.languages.contains(&language)) {
             let charged = match &fix.cost {
-                Cost::Charged(charged) if fix.error.is_match(&self.error.text) => charged,
+                FixCost::Charged(charged) if fix.error.is_match(&self.error.text) => charged,
                 _ => continue,
             };
             let kind = match charged.is_declaration {
@@ -227,14 +227,16 @@ impl CompileFixes<'_> {
     fn add_signature_fixes(&mut self, all: &[&Source]) {
         let head_of = |node: &Node| node.is(&["function_declarator"]);
         let holders = all.iter().flat_map(|source| definitions(source));
-        let outer = holders.filter(|holder| matches!(holder.kind, Defines::File | Defines::Type));
+        let outer = holders
+            .filter(|holder| matches!(holder.kind, DefinitionKind::File | DefinitionKind::Type));
         let prototypes = Vec::from_iter(outer.flat_map(|holder| {
             holder
                 .own_nodes()
                 .filter(head_of)
                 .map(move |head| (holder.name, head))
         }));
-        for function in definitions(self.source).filter(|one| one.kind == Defines::Function) {
+        for function in definitions(self.source).filter(|one| one.kind == DefinitionKind::Function)
+        {
             let mut same_name = prototypes
                 .iter()
                 .filter(|(_, head)| head.declared().text() == function.name);

@@ -4,7 +4,7 @@
 //! a program that swaps x and y keeps its marks, but the student seldom meant to swap them. Only
 //! `grader check` runs this search, and its result never changes a score.
 
-use super::edit::{Edit, EditKind};
+use super::edit::{CandidateEdit, EditKind};
 use super::operators;
 use super::search::{RepairSearch, RepairStopped};
 use crate::examine::Examiner;
@@ -71,7 +71,7 @@ pub fn look_for(
 ///
 /// Edits in the file with `main` come first. Swapped arguments can be fixed in either the call or
 /// the function, and the call is more likely to be the mistake.
-fn ordering_edits(sources: &[&Source]) -> Vec<Edit> {
+fn ordering_edits(sources: &[&Source]) -> Vec<CandidateEdit> {
     let mut sources = sources.to_vec();
     sources.sort_by_key(|source| !has_main(source, Some(source.syntax().grammar.family())));
     let mut edits = operators::propose(&sources, "");

@@ -14,18 +14,18 @@ mod transplant;
 
 use std::collections::HashSet;
 
-use super::edit::{Edit, EditKind, in_order};
+use super::edit::{CandidateEdit, EditKind, in_order};
 use super::proposals::Proposals;
 use super::rules;
 use super::scope::Scopes;
-use crate::source::{Defines, Definition, Node, Source};
+use crate::source::{Definition, DefinitionKind, Node, Source};
 use crate::text::Fingerprint;
 
 type Operator = fn(&mut Proposals, Node);
 
 /// Returns every candidate edit for `sources`, most likely first and without duplicates.
 /// `course_rules` is the text of the judge's extra rules, in the format of `rules.toml`.
-pub fn propose(sources: &[&Source], course_rules: &str) -> Vec<Edit> {
+pub fn propose(sources: &[&Source], course_rules: &str) -> Vec<CandidateEdit> {
     let (scopes, course_rules) = (Scopes::of(sources), rules::read(course_rules));
     let mut edits = Vec::new();
     for &function in scopes
@@ -85,5 +85,7 @@ fn is_stub(definition: Definition) -> bool {
         .child("body")
         .into_iter()
         .flat_map(Node::all);
-    definition.kind == Defines::Function && !definition.is_constructor() && !body.any(Node::is_name)
+    definition.kind == DefinitionKind::Function
+        && !definition.is_constructor()
+        && !body.any(Node::is_name)
 }

@@ -6,7 +6,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::edit::{Edit, in_order};
+use super::edit::{CandidateEdit, in_order};
 use super::scope::Scopes;
 use super::syntax::statement_of;
 use crate::examine::line_of_last_message;
@@ -31,10 +31,10 @@ fn lines_of(source: &Source, node: Node) -> Lines {
 /// Sorts the edits again, after adding a rank penalty to those outside the code that `examination`
 /// points at. If it points at no code, the ranks are unchanged.
 pub fn reordered(
-    mut edits: Vec<Edit>,
+    mut edits: Vec<CandidateEdit>,
     sources: &[&Source],
     examination: &Examination,
-) -> Vec<Edit> {
+) -> Vec<CandidateEdit> {
     let scopes = Scopes::of(sources);
     let whole = |function: Definition<'_>| lines_of(function.source, function.node);
     let (mut named, mut depended_on) = (Vec::new(), Vec::new());

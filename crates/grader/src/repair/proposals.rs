@@ -4,7 +4,7 @@
 
 use std::iter::successors;
 
-use super::edit::{Edit, EditKind};
+use super::edit::{CandidateEdit, EditKind};
 use super::rules::RepairRule;
 use super::scope::{Scopes, Variable};
 use super::syntax::{DECLARATIONS, is_statement, is_table, statement_of, statements};
@@ -16,7 +16,7 @@ pub struct Proposals<'p, 's> {
     pub scopes: &'p Scopes<'s>,
     pub function: Definition<'s>,
     pub kind: EditKind,
-    pub edits: Vec<Edit>,
+    pub edits: Vec<CandidateEdit>,
 }
 
 impl<'s> Proposals<'_, 's> {
@@ -107,7 +107,7 @@ impl<'s> Proposals<'_, 's> {
 
     /// Proposes an edit that makes the `changes`. `node` must contain the first change, and is used
     /// to find the edit's unit (the statements that a batch duplicates).
-    pub fn add(&mut self, node: Node, changes: Vec<source::Edit>, rank: u8, says: &str) {
+    pub fn add(&mut self, node: Node, changes: Vec<source::TextEdit>, rank: u8, says: &str) {
         let span = changes[0].0.start..changes[changes.len() - 1].0.end;
         let around = successors(statement_of(node), |one| statement_of(one.parent()?));
         let mut units = around.filter_map(|first| {
@@ -122,7 +122,7 @@ impl<'s> Proposals<'_, 's> {
             };
             Some(first.range().start..last.range().end)
         });
-        self.edits.push(Edit {
+        self.edits.push(CandidateEdit {
             file: self.function.source.path.clone(),
             unit: units.find(|unit| unit.start <= span.start && span.end <= unit.end),
             changes,

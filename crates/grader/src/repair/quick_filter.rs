@@ -44,7 +44,7 @@ const NO_EDIT: usize = 1 << 20;
 
 pub struct QuickEditFilter<'a> {
     runs: RunContext<'a>,
-    may_pass: judges::QuickFilter<'a>,
+    may_pass: judges::MayPassTest<'a>,
     /// The test cases to try, each with its effort. Those that the program fails come first, and
     /// each part is sorted by effort.
     cases: Vec<(u64, &'a Case)>,

@@ -29,7 +29,7 @@ pub struct RepairRule {
 
 /// One edit that a rule proposes, with its hint for the student.
 pub struct RuleMatch {
-    pub changes: Vec<source::Edit>,
+    pub changes: Vec<source::TextEdit>,
     pub explanation: String,
 }
 

@@ -7,7 +7,9 @@
 
 use super::syntax::{called, changed_name, is_block};
 use crate::source::kinds::{LAMBDAS, LOOPS, NUMBERS};
-use crate::source::{CallIndex, Defines, Definition, Family, Node, Source, is_declared, words};
+use crate::source::{
+    CallIndex, Definition, DefinitionKind, Family, Node, Source, is_declared, words,
+};
 
 const NUMBER_TYPES: [&str; 14] = [
     "int", "long", "short", "unsigned", "size_t", "usize", "isize", "i8", "u8", "i32", "u32",
@@ -52,7 +54,7 @@ impl ValueKind {
 
     pub fn of_type(written: &str, calls: &CallIndex) -> Self {
         let is_a_class = |place: &&usize| {
-            calls.definitions[**place].kind == Defines::Type
+            calls.definitions[**place].kind == DefinitionKind::Type
                 && calls.definitions[**place].node.child("body").is_some()
         };
         match words(written).filter(|word| *word != "std").last() {
@@ -99,7 +101,7 @@ impl<'s> Scopes<'s> {
         let mut variables = Vec::new();
         for &declared_in in &calls.definitions {
             let names = declared_in.own_nodes().filter(|node| {
-                let is_in_a_prototype = declared_in.kind != Defines::Function
+                let is_in_a_prototype = declared_in.kind != DefinitionKind::Function
                     && node.ancestors().any(|up| up.is(&["function_declarator"]));
                 let is_in_a_pattern = node
                     .parent()
@@ -122,7 +124,7 @@ impl<'s> Scopes<'s> {
 
     pub fn functions(&self) -> impl Iterator<Item = Definition<'s>> {
         let all = self.calls.definitions.iter().copied();
-        all.filter(|one| matches!(one.kind, Defines::Function | Defines::Lambda))
+        all.filter(|one| matches!(one.kind, DefinitionKind::Function | DefinitionKind::Lambda))
     }
 
     /// Returns the student's function that `call` calls, or `None` if the student did not define
@@ -180,9 +182,9 @@ impl<'s> Scopes<'s> {
             let is_around = declared_in.node == function.node
                 || function.node.ancestors().any(|up| up == declared_in.node);
             match declared_in.kind {
-                Defines::Type if matches!(family, Family::Rust | Family::Python) => false,
-                Defines::Type => is_around || function.owner == Some(declared_in.name),
-                Defines::File if declared_in.node != function.node => {
+                DefinitionKind::Type if matches!(family, Family::Rust | Family::Python) => false,
+                DefinitionKind::Type => is_around || function.owner == Some(declared_in.name),
+                DefinitionKind::File if declared_in.node != function.node => {
                     is_around || family == Family::C
                 }
                 _ => is_around && scope.is_some_and(|up| (declared..=up.range().end).contains(&at)),

@@ -9,7 +9,7 @@ use std::io;
 use super::batch::{self, NumberedEdit};
 use super::budget::Budget;
 use super::copy::EditedProgram;
-use super::edit::{Edit, EditKind};
+use super::edit::{CandidateEdit, EditKind};
 use super::quick_filter::QuickEditFilter;
 use super::{fixes, priority, shared_jvm};
 use crate::build::{Build, BuildError, Diagnostics, Program, Variant};
@@ -35,7 +35,7 @@ pub struct RepairSearch<'a> {
     pub should_stop: &'a dyn Fn() -> bool,
     pub most_edits: usize,
     /// Lists the candidate edits for the given source files.
-    pub propose: &'a dyn Fn(&[&Source]) -> Vec<Edit>,
+    pub propose: &'a dyn Fn(&[&Source]) -> Vec<CandidateEdit>,
 }
 
 pub struct RepairSearchResult {
@@ -73,7 +73,7 @@ pub enum RepairStopped {
 
 /// An edit, the program with that edit applied, and that program's results on every test case.
 struct ConfirmedEdit<'a> {
-    edit: Edit,
+    edit: CandidateEdit,
     copy: EditedProgram<'a>,
     examination: Examination,
 }
@@ -89,7 +89,7 @@ struct RepairRound<'r, 'a> {
     confirmed: Vec<ConfirmedEdit<'a>>,
     /// The edit that passed the most filter cases without passing all of them, and how many it
     /// passed. It may be a correct fix in a program with a second mistake.
-    furthest_edit: Option<(usize, Edit)>,
+    furthest_edit: Option<(usize, CandidateEdit)>,
 }
 
 fn compiles(examination: &Examination) -> bool {
@@ -226,7 +226,7 @@ impl<'a> RepairRound<'_, 'a> {
 
     /// Applies an edit to a real copy of the program, runs every test case, and adds the result to
     /// `confirmed`.
-    fn confirm(&mut self, edit: &Edit) -> Result<(), RepairStopped> {
+    fn confirm(&mut self, edit: &CandidateEdit) -> Result<(), RepairStopped> {
         self.stop_if_asked()?;
         let copy = self.original.edited(edit);
         let Some((awake, copy)) = copy
@@ -269,7 +269,9 @@ impl<'a> RepairRound<'_, 'a> {
     /// Tries edits on a program that does not compile, and confirms each edit that makes it
     /// compile.
     fn try_fixes(&mut self) -> Result<(), RepairStopped> {
-        let said = self.build(self.original, Variant::Draft, false)?.said;
+        let said = self
+            .build(self.original, Variant::Draft, false)?
+            .diagnostics;
         for fix in fixes::propose(&self.original.files(), &said)
             .into_iter()
             .take(MOST_FIXES)
@@ -284,7 +286,7 @@ impl<'a> RepairRound<'_, 'a> {
             let build = self.build(&copy, Variant::Draft, false)?;
             if build.program.is_ok() {
                 self.confirm(&fix)?;
-            } else if self.furthest_edit.is_none() && gets_further(&build.said, &said) {
+            } else if self.furthest_edit.is_none() && gets_further(&build.diagnostics, &said) {
                 self.furthest_edit = Some((0, fix));
             }
         }

@@ -6,7 +6,9 @@
 use serde::Serialize;
 
 use super::text_layout::uncapitalised;
-use crate::results::{Bug, CaseResult, Graded, GroupScore, Ignored, Results, ScoreStep, Verdict};
+use crate::results::{
+    Bug, CaseResult, Graded, GroupScore, IgnoredFile, Results, ScoreStep, Verdict,
+};
 use crate::results::{EarlierPart, Repair, SearchReport};
 use crate::results::{LineComment, RequirementResult, RubricMark};
 use crate::text::shell_word;
@@ -47,7 +49,7 @@ pub struct Feedback {
     pub problems: Vec<Problem>,
     /// The results of the public test cases.
     pub cases: Vec<CaseResult>,
-    pub ignored: Vec<Ignored>,
+    pub ignored: Vec<IgnoredFile>,
 }
 
 /// One bug in a student's program, with one failed test case as an example.

@@ -17,7 +17,7 @@ use sha2::{Digest, Sha256};
 use super::feedback::{Feedback, shown_groups};
 use super::project::ProjectFeedback;
 use super::replay::replay_html;
-use crate::results::{Drawing, Graded, Results, SearchReport, Step};
+use crate::results::{Drawing, Graded, Results, SearchReport, SearchStep};
 use crate::text::{SourceFile, counted, points, printable, signed};
 use overview::{Overview, SubmissionRow};
 
@@ -72,7 +72,7 @@ impl Pages {
         });
         templates.add_filter("points", points);
         templates.add_filter("signed", signed);
-        templates.add_filter("step_title", |step: Serde<Step>| step.title());
+        templates.add_filter("step_title", |step: Serde<SearchStep>| step.title());
         templates.add_filter("counted", |count: usize, noun: &str| counted(count, noun));
 
         templates.add_filter("board", |drawing: Serde<Drawing>| {

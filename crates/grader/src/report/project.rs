@@ -25,7 +25,7 @@ pub struct ProjectFeedback {
     pub max_score: f64,
     /// The reasons why the mark needs review before it is exported. Only staff see these sentences.
     #[serde(skip)]
-    pub held_back: Vec<String>,
+    pub review_reasons: Vec<String>,
     pub provisional: bool,
     /// A sentence that says how the student's free late days were used, if the project allows any.
     pub free_late_days: Option<String>,
@@ -102,7 +102,7 @@ pub fn project_csv(students: &[ProjectFeedback], include_unreviewed: bool) -> io
         ];
         row.extend((one.parts.iter()).map(|part| part.earned.map(points).unwrap_or_default()));
         row.push(spreadsheet_cell(&one.missing_parts().join("; ")));
-        row.push(spreadsheet_cell(&one.held_back.join("; ")));
+        row.push(spreadsheet_cell(&one.review_reasons.join("; ")));
         sheet.write_record(row)?;
     }
     spreadsheet_file(sheet)

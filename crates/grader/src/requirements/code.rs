@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 
 use crate::build::Sources;
-use crate::source::{CallIndex, Defines, Definition, Family, Mention, Node, Source};
+use crate::source::{CallIndex, Definition, DefinitionKind, Family, Mention, Node, Source};
 
 pub struct Code<'s> {
     /// The student's own source files, without any that the program does not use.
@@ -51,13 +51,13 @@ impl<'s> Code<'s> {
     pub fn start(&self) -> Option<Definition<'s>> {
         let all = self.items.iter().map(|item| item.definition);
         all.filter(|one| self.is_start(one))
-            .max_by_key(|one| one.kind == Defines::Function)
+            .max_by_key(|one| one.kind == DefinitionKind::Function)
     }
 
     fn is_start(&self, one: &Definition) -> bool {
         let is_python = one.source.syntax().grammar.family() == Family::Python;
         let is_main = ["main", "_tmain"].contains(&one.name) && !is_python;
-        one.source.path == self.sources.main && (is_main || one.kind == Defines::File)
+        one.source.path == self.sources.main && (is_main || one.kind == DefinitionKind::File)
     }
 
     /// Whether `one` is a method of a Python class in the main file that inherits from a library
@@ -79,7 +79,7 @@ impl<'s> Code<'s> {
         let is_library = self.sources.harness().is_some();
         let mut waiting = self.indexes(|one| {
             is_library
-                || one.kind == Defines::File
+                || one.kind == DefinitionKind::File
                 || self.is_start(one)
                 || self.is_run_by_a_library(one)
         });
@@ -103,11 +103,12 @@ impl<'s> Code<'s> {
                 owners
                     .into_iter()
                     .flatten()
-                    .filter(|&&owner| self.items[owner].definition.kind == Defines::Type),
+                    .filter(|&&owner| self.items[owner].definition.kind == DefinitionKind::Type),
             );
-            if definition.kind == Defines::Type {
+            if definition.kind == DefinitionKind::Type {
                 waiting.extend(self.indexes(|one| {
-                    one.owner.is_none_or(|owner| owner == definition.name) && one.is_called_unseen()
+                    one.owner.is_none_or(|owner| owner == definition.name)
+                        && one.is_called_implicitly()
                 }));
             }
         }

@@ -6,14 +6,15 @@ use std::collections::HashSet;
 
 use super::code::{Code, CodeItem};
 use super::outcome::CheckOutcome;
-use crate::source::{Defines, Definition, Receiver, is_declared};
-use crate::text::squash;
+use crate::source::{Definition, DefinitionKind, Receiver, is_declared};
+use crate::text::lowercase_alphanumerics;
 
 /// Checks for a type called `name`. Case and underscores are ignored, so the C-style name
 /// `tour_board` matches `TourBoard`.
 pub fn check(code: &Code, name: &str) -> CheckOutcome {
     let named = code.items.iter().filter(|item| {
-        item.definition.kind == Defines::Type && squash(item.definition.name) == squash(name)
+        item.definition.kind == DefinitionKind::Type
+            && lowercase_alphanumerics(item.definition.name) == lowercase_alphanumerics(name)
     });
     let best = named
         .map(|item| of_one(code, item))
@@ -89,7 +90,7 @@ fn works_with(user: &CodeItem, class: &str, fields: &HashSet<&str>) -> bool {
         .mentions
         .iter()
         .filter(|mention| !mention.is_call && fields.contains(mention.name));
-    function.kind != Defines::Type
+    function.kind != DefinitionKind::Type
         && !function.is_constructor()
         && data.any(|mention| is_member || matches!(mention.receiver, Receiver::Object(_)))
 }

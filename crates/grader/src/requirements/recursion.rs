@@ -4,9 +4,9 @@
 
 use super::code::Code;
 use super::outcome::CheckOutcome;
-use crate::results::{SearchReport, Step};
+use crate::results::{SearchReport, SearchStep};
 use crate::source::kinds::{COMPREHENSIONS, LOOPS};
-use crate::source::{self, Call, Definition};
+use crate::source::{self, Definition, FunctionCall};
 use crate::text::list;
 
 /// Names that read input. A recursive function that uses one is probably asking the user again
@@ -26,7 +26,7 @@ const READERS: [&str; 8] = [
 struct Cycle<'s> {
     /// The calls that form the cycle. Calls that are repeated, as in a loop, come first, because
     /// they are the most likely to be the search.
-    calls: Vec<Call<'s>>,
+    calls: Vec<FunctionCall<'s>>,
     /// Whether the cycle looks like a search: one call can lead to several more, and the function
     /// does not read input.
     branches: bool,
@@ -75,7 +75,7 @@ pub fn check(code: &Code) -> CheckOutcome {
 /// Combines the result from the source with the trace of a run. The source alone cannot distinguish
 /// a real search from recursive code that never runs, such as code under `#if 0`.
 pub fn with_trace(from_source: CheckOutcome, search: &SearchReport) -> CheckOutcome {
-    let step = search.step(Step::Recursion);
+    let step = search.step(SearchStep::Recursion);
     let at_the_step = |outcome| CheckOutcome {
         file: step.and_then(|step| step.file.clone()),
         line: step.and_then(|step| step.line),
@@ -114,7 +114,7 @@ fn may_search(function: &Definition) -> bool {
     let prints = ["print", "show", "display"]
         .iter()
         .any(|word| name.starts_with(word));
-    !prints && !function.is_called_unseen()
+    !prints && !function.is_called_implicitly()
 }
 
 /// Returns the result for a program with no recursion. It points to the longest loop, which is most
@@ -135,21 +135,27 @@ fn no_cycle(code: &Code) -> CheckOutcome {
     }
 }
 
-fn cycles<'s>(code: &Code<'s>, calls: &[Call<'s>]) -> Vec<Cycle<'s>> {
+fn cycles<'s>(code: &Code<'s>, calls: &[FunctionCall<'s>]) -> Vec<Cycle<'s>> {
     let cycles = source::cycles(calls).into_iter();
     cycles.map(|calls| Cycle::new(code, &calls)).collect()
 }
 
 impl<'s> Cycle<'s> {
     /// Builds a cycle from its `calls`, which must be sorted by calling function.
-    fn new(code: &Code, calls: &[Call<'s>]) -> Self {
+    fn new(code: &Code, calls: &[FunctionCall<'s>]) -> Self {
         let forks = calls.windows(2).any(|two| two[0].from == two[1].from);
         let mut calls = calls.to_vec();
         calls.sort_by_key(|call| !call.is_repeated);
         let caller = &code.items[calls[0].from];
         // A loop that is written with a macro does not parse, so assume that a file with a parse
         // error may have a loop.
-        let may_loop = calls[0].is_repeated || caller.definition.source.syntax().flaw.is_some();
+        let may_loop = calls[0].is_repeated
+            || caller
+                .definition
+                .source
+                .syntax()
+                .first_unparsed_line
+                .is_some();
         let reads = caller
             .mentions
             .iter()

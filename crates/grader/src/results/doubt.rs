@@ -2,7 +2,7 @@
 //! submission with any doubt has `needs_review` set. To *settle* a doubt means that a marker has
 //! seen it and keeps the score.
 //!
-//! Each doubt is defined by one entry in `doubt/`, in the file for its [`Topic`]. To add a doubt,
+//! Each doubt is defined by one entry in `doubt/`, in the file for its [`DoubtTopic`]. To add a doubt,
 //! add an entry like this one, and a row in `docs/review.md`:
 //!
 //! ```text
@@ -31,7 +31,7 @@ use table::doubt_table;
 
 /// What a doubt is about. The topic decides which results or marking decisions remove the doubt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Topic {
+pub enum DoubtTopic {
     /// Whose work it is, and which attempt counts.
     Attempt,
     /// Which files make up the program. These doubts are dropped if the chosen files earn full
@@ -148,7 +148,7 @@ impl Doubt {
             Self::RequirementUnmet { title, .. } | Self::RequirementUntold { title, .. } => {
                 Some(title.clone())
             }
-            _ if self.topic() == Topic::LostPoints => None,
+            _ if self.topic() == DoubtTopic::LostPoints => None,
             _ => {
                 let json = self.to_json();
                 let fields = json.as_object()?.iter().filter(|(name, _)| *name != "kind");
@@ -160,7 +160,7 @@ impl Doubt {
     /// Whether a marker's decision to settle `kind` and `subject` covers this doubt. If `subject`
     /// is `None`, the decision covers every doubt of that kind.
     pub fn is_settled_with(&self, kind: &str, subject: Option<&str>) -> bool {
-        let is_successor = self.topic() == Topic::LostPoints && Self::is_retired_kind(kind);
+        let is_successor = self.topic() == DoubtTopic::LostPoints && Self::is_retired_kind(kind);
         self.can_be_settled()
             && (self.kind() == kind || is_successor)
             && subject.is_none_or(|subject| self.subject().as_deref() == Some(subject))

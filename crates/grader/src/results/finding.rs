@@ -5,14 +5,14 @@
 use serde::{Deserialize, Serialize};
 use tourboard::Point;
 
-use super::verdict::{Bug, Fault, Verdict};
+use super::verdict::{Bug, TourFault, Verdict};
 
 /// A judge's result for one test case.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     pub verdict: Verdict,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub fault: Option<Fault>,
+    pub fault: Option<TourFault>,
     /// One line that is shown after the test case's name: "move 7 → 8 is not a knight's move".
     pub message: String,
     /// More explanation: either whole sentences, or lines to show unchanged, such as a diff.

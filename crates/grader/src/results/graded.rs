@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::examination::Examination;
-use super::people::{HandedIn, Ignored, Site, Student};
+use super::people::{CoursePlatform, HandedIn, IgnoredFile, Student};
 use super::verdict::Bug;
 
 /// The newest format version of `results.json` that this release can read.
@@ -33,13 +33,13 @@ pub struct Results {
     /// A hash that identifies which actions on the marking page these results include.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub marks_digest: Option<String>,
-    pub origin: Site,
+    pub origin: CoursePlatform,
     pub hints: BTreeMap<Bug, String>,
     pub submissions: Vec<Graded>,
     /// The students who are on the roster but handed in nothing.
     pub missing: Vec<Student>,
     /// Files that belong to no submission.
-    pub ignored: Vec<Ignored>,
+    pub ignored: Vec<IgnoredFile>,
 }
 
 /// One submission and its marks.
@@ -80,7 +80,7 @@ pub struct Graded {
     pub struck_out: Vec<String>,
     /// The files that were graded.
     pub files: Vec<String>,
-    pub ignored: Vec<Ignored>,
+    pub ignored: Vec<IgnoredFile>,
     #[serde(flatten)]
     pub examination: Examination,
 }

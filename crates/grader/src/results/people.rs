@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 /// sites whose gradebook it can fill in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
-pub enum Site {
+pub enum CoursePlatform {
     /// A plain folder of submissions, from no course site.
     #[default]
     #[value(skip)]
@@ -24,7 +24,7 @@ pub enum Site {
     Gradescope,
 }
 
-impl fmt::Display for Site {
+impl fmt::Display for CoursePlatform {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Debug::fmt(self, f)
     }
@@ -140,7 +140,7 @@ impl fmt::Display for HandedIn {
 
 /// A file or folder that was not graded, with the reason.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Ignored {
+pub struct IgnoredFile {
     pub path: String,
     pub reason: String,
 }

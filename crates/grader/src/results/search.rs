@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 /// One step of the handout's algorithm.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Step {
+pub enum SearchStep {
     Start,
     Recursion,
     KnightMoves,
@@ -20,7 +20,7 @@ pub enum Step {
     Output,
 }
 
-impl Step {
+impl SearchStep {
     pub const ALL: [Self; 9] = [
         Self::Start,
         Self::Recursion,
@@ -56,7 +56,7 @@ impl Step {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StepResult {
-    pub name: Step,
+    pub name: SearchStep,
     /// Whether the program does this step correctly, or `None` if no run tested the step.
     pub held: Option<bool>,
     pub file: Option<String>,
@@ -67,14 +67,14 @@ pub struct StepResult {
     pub hint: Option<String>,
     /// Another broken step that caused this step to break. The two then count as one mistake.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub follows_from: Option<Step>,
+    pub follows_from: Option<SearchStep>,
     /// Whether a marker, and not the grader, decided `held`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub overruled: bool,
 }
 
 impl StepResult {
-    pub fn untested(name: Step) -> Self {
+    pub fn untested(name: SearchStep) -> Self {
         Self {
             name,
             held: None,
@@ -117,7 +117,7 @@ pub enum SearchKind {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SearchReport {
-    /// The results of all nine steps, in the order of `Step::ALL`.
+    /// The results of all nine steps, in the order of `SearchStep::ALL`.
     pub steps: Vec<StepResult>,
     /// The reason why the search could not be traced. If this is set, every step is untested.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -140,7 +140,7 @@ impl SearchReport {
     /// follow "The search could not be followed: ".
     pub fn not_followed(reason: &str) -> Self {
         Self {
-            steps: Step::ALL.map(StepResult::untested).into(),
+            steps: SearchStep::ALL.map(StepResult::untested).into(),
             not_followed: Some(reason.into()),
             kind: None,
             is_recursive: None,
@@ -149,7 +149,7 @@ impl SearchReport {
         }
     }
 
-    pub fn step(&self, name: Step) -> Option<&StepResult> {
+    pub fn step(&self, name: SearchStep) -> Option<&StepResult> {
         self.steps.iter().find(|step| step.name == name)
     }
 
@@ -161,13 +161,17 @@ impl SearchReport {
     /// breaks several steps: a wrong table of moves or a wrong start can break every step except
     /// the output.
     pub fn separate_causes(&self) -> usize {
-        let has =
-            |steps: &[Step]| usize::from(self.faults().any(|step| steps.contains(&step.name)));
-        let in_the_search = match has(&[Step::Start, Step::KnightMoves]) {
-            0 => has(&[Step::Edges, Step::FreeSquares]) + has(&[Step::Undo, Step::Finish]),
+        let has = |steps: &[SearchStep]| {
+            usize::from(self.faults().any(|step| steps.contains(&step.name)))
+        };
+        let in_the_search = match has(&[SearchStep::Start, SearchStep::KnightMoves]) {
+            0 => {
+                has(&[SearchStep::Edges, SearchStep::FreeSquares])
+                    + has(&[SearchStep::Undo, SearchStep::Finish])
+            }
             one => one,
         };
-        in_the_search + has(&[Step::Output])
+        in_the_search + has(&[SearchStep::Output])
     }
 
     /// Returns the broken steps in order, except those that another broken step caused.
@@ -194,7 +198,7 @@ pub struct Replay {
     /// The knight's moves in order. The first move puts the knight on the starting square.
     pub moves: Vec<ReplayMove>,
     /// The step that breaks after the last move, if any.
-    pub broken: Option<Step>,
+    pub broken: Option<SearchStep>,
     /// The square that the broken step is about, as `[x, y]`. It may be off the board.
     pub square: Option<[i32; 2]>,
 }

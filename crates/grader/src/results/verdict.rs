@@ -1,5 +1,5 @@
 //! The three enums that classify the result of a test case. A `Verdict` says what happened, such as
-//! a crash or a wrong answer. A `Fault` says what is wrong with a printed tour. A `Bug` says what
+//! a crash or a wrong answer. A `TourFault` says what is wrong with a printed tour. A `Bug` says what
 //! is wrong with the program, and chooses the hint that the student gets.
 
 use std::fmt;
@@ -57,7 +57,7 @@ impl Verdict {
 /// What is wrong with a printed tour. If several faults apply, the first in this list is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Fault {
+pub enum TourFault {
     Truncated,
     WrongSize,
     Unvisited,
@@ -240,4 +240,4 @@ macro_rules! display_as_stored {
         }
     )*};
 }
-display_as_stored!(Verdict, Fault, Bug);
+display_as_stored!(Verdict, TourFault, Bug);

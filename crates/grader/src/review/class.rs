@@ -14,7 +14,7 @@ use sha2::{Digest, Sha256};
 use crate::grading_run::GradingSnapshot;
 use crate::marks::Ledger;
 use crate::results::{Results, Student};
-use crate::similarity::Comparison;
+use crate::similarity::ClassComparison;
 
 /// A graded class. A submission has the same index in `results.submissions` and in each `Vec` here.
 pub struct GradedClass {
@@ -33,7 +33,7 @@ pub struct GradedClass {
     pub names: HashMap<String, String>,
     /// The index of each submission, keyed by its id.
     pub indices: HashMap<String, usize>,
-    pub comparison: Arc<OnceLock<Comparison>>,
+    pub comparison: Arc<OnceLock<ClassComparison>>,
 }
 
 impl GradedClass {

@@ -14,7 +14,7 @@ use super::request_guard::random_hex;
 use super::rubric_actions::item_index;
 use super::session::MarkingSession;
 use crate::assignment::{Assignment, Policy};
-use crate::marks::{self, Comment, Decision, EditedCopy, Marked};
+use crate::marks::{self, Comment, Decision, EditedCopy, MarkTarget};
 use crate::report::findings;
 use crate::results::{Doubt, LineComment};
 use crate::text::one_line;
@@ -105,7 +105,7 @@ pub fn accept(session: &MarkingSession, index: usize) -> anyhow::Result<Vec<Deci
         };
         if graded.examination.doubts.contains(&waits) {
             decisions.push(Decision::Mark {
-                of: Marked::Group(group.name.clone()),
+                of: MarkTarget::Group(group.name.clone()),
                 value: Some(group.points),
             });
         }
@@ -159,9 +159,9 @@ fn overrule(session: &MarkingSession, form: &PostedForm, index: usize) -> anyhow
 /// `may-remove`, as the forms on a submission's own page do.
 fn mark(assignment: &Assignment, form: &PostedForm) -> anyhow::Result<Decision> {
     let of = match form.get("of").unwrap_or("work") {
-        "work" => Marked::Work,
-        "final" => Marked::Final,
-        other => Marked::Group(other.strip_prefix("group ").unwrap_or_default().into()),
+        "work" => MarkTarget::Work,
+        "final" => MarkTarget::Final,
+        other => MarkTarget::Group(other.strip_prefix("group ").unwrap_or_default().into()),
     };
     let range = of
         .range(assignment)
@@ -263,7 +263,7 @@ fn take(
         penalty: penalty.context("Type the points to take off for the edit, even if that is 0")?,
     };
     let mut decisions = vec![Decision::Mark {
-        of: Marked::Work,
+        of: MarkTarget::Work,
         value: None,
     }];
     decisions.retain(|cleared| !session.change(index, cleared.clone()).replaces.is_empty());

@@ -9,13 +9,13 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::ValueEnum;
 
 use super::form::{ActionReply, Download, PostedForm};
-use crate::course::export::{self, Controls, Request};
+use crate::course::export::{self, ExportOptionNames, ExportRequest};
 use crate::course::sites;
 use crate::grading_run::results_to_export;
-use crate::results::Site;
+use crate::results::CoursePlatform;
 use crate::text::path;
 
-const FIELDS: Controls = Controls {
+const FIELDS: ExportOptionNames = ExportOptionNames {
     site: "\"Course site\"",
     gradebook: "\"Your gradebook\"",
     column: "\"The column to fill in\"",
@@ -24,7 +24,7 @@ const FIELDS: Controls = Controls {
 };
 
 pub fn run(out: &Path, form: &PostedForm) -> anyhow::Result<ActionReply> {
-    let site = Site::from_str(form.get("site").unwrap_or_default(), true)
+    let site = CoursePlatform::from_str(form.get("site").unwrap_or_default(), true)
         .ok()
         .and_then(sites::of);
     let gradebook = form
@@ -34,7 +34,7 @@ pub fn run(out: &Path, form: &PostedForm) -> anyhow::Result<ActionReply> {
     if let (Some(name), None) = (form.get("gradebook-name"), &gradebook) {
         bail!("{name} is empty. Export the gradebook from the course site again");
     }
-    let request = Request {
+    let request = ExportRequest {
         site: site.context("Choose a course site")?,
         gradebook: gradebook.as_deref(),
         column: form.get("column"),

@@ -10,7 +10,7 @@ use super::form::PostedForm;
 use super::highlight;
 use super::request_guard::random_hex;
 use crate::assignment::Assignment;
-use crate::examine::{Examiner, Keep};
+use crate::examine::{Examiner, KeptOutput};
 use crate::grading_run::{GradingSnapshot, recorded_inputs};
 use crate::marks::{EditedFile, score};
 use crate::pipeline::Pipeline;
@@ -91,7 +91,7 @@ pub fn run(
     let sandbox = sandbox.keeping_private([recorded_inputs(out)?, vec![out.into()]].concat());
     let cases = assignment.drawn_cases(snapshot.record.results.seed);
     let copy = Submission::of_files(files, assignment).context("cannot store the edited copy")?;
-    let examiner = Examiner::new(assignment, &sandbox, &cases, Keep::Excerpts);
+    let examiner = Examiner::new(assignment, &sandbox, &cases, KeptOutput::Excerpts);
     let examination = Pipeline::new(&examiner).run(&copy, &())?;
     if let Some(cause) = examination.error {
         bail!("The copy could not be graded: {cause}");

@@ -14,13 +14,14 @@ use jiff::Timestamp;
 use super::request_guard::random_hex;
 use super::session::MarkingSession;
 use crate::marks::{
-    Act, Change, Decision, Entry, Ledger, Marking, SeenScore, WHOLE_CLASS, reason_for_no_effect,
+    AuthoredChange, Change, Decision, Ledger, LedgerEntry, Marking, SeenScore, WHOLE_CLASS,
+    reason_for_no_effect,
 };
 use crate::results::{Doubt, Graded};
 
 /// An action that is not saved yet, with the results that it would give.
 pub struct Preview {
-    pub entry: Entry,
+    pub entry: LedgerEntry,
     /// The new result of each submission that the action affects.
     pub outcomes: Vec<PreviewedResult>,
 }
@@ -49,8 +50,8 @@ impl Preview {
     }
 }
 
-pub fn entry(session: &MarkingSession, changes: Vec<Change>) -> anyhow::Result<Entry> {
-    Ok(Entry {
+pub fn entry(session: &MarkingSession, changes: Vec<Change>) -> anyhow::Result<LedgerEntry> {
+    Ok(LedgerEntry {
         id: random_hex(8)?,
         at: Timestamp::now(),
         by: session.marker.clone(),
@@ -60,7 +61,7 @@ pub fn entry(session: &MarkingSession, changes: Vec<Change>) -> anyhow::Result<E
     })
 }
 
-pub fn preview(session: &mut MarkingSession, entry: Entry) -> anyhow::Result<Preview> {
+pub fn preview(session: &mut MarkingSession, entry: LedgerEntry) -> anyhow::Result<Preview> {
     let snapshot = Arc::clone(session.snapshot()?);
     let ids = submissions_reached(session.ledger(), &entry);
     let indices = BTreeSet::from_iter(ids.into_iter().filter_map(|id| session.index_of_id(id)));
@@ -90,7 +91,7 @@ pub fn preview(session: &mut MarkingSession, entry: Entry) -> anyhow::Result<Pre
 
 /// Returns the ids of the submissions that `entry` affects: those that it has decisions about, and
 /// those that have a rubric item that it changes.
-fn submissions_reached<'a>(ledger: &'a Ledger, entry: &'a Entry) -> BTreeSet<&'a str> {
+fn submissions_reached<'a>(ledger: &'a Ledger, entry: &'a LedgerEntry) -> BTreeSet<&'a str> {
     let (mut ids, mut items) = (BTreeSet::new(), Vec::new());
     for change in ledger.changes_reached_by(entry) {
         match &change.decision {
@@ -147,9 +148,9 @@ pub fn commit_new(session: &mut MarkingSession, preview: Preview) -> anyhow::Res
 fn score_seen(
     session: &MarkingSession,
     PreviewedResult { index, graded, .. }: &PreviewedResult,
-    entry: &Entry,
+    entry: &LedgerEntry,
 ) -> anyhow::Result<Option<Change>> {
-    let is_an_acceptance = |entry: &Entry| {
+    let is_an_acceptance = |entry: &LedgerEntry| {
         let mut changes = entry.changes.iter();
         changes.any(|change| change.decision == Decision::Accept)
     };
@@ -165,7 +166,7 @@ fn score_seen(
     }
     let mut seen = SeenScore::new(graded.score, assignment, accepts);
     let standing = ledger.standing_in(&graded.id, &Decision::Saw(seen.clone()).slot());
-    let mut replaced: Vec<Act> = Vec::new();
+    let mut replaced: Vec<AuthoredChange> = Vec::new();
     for act in standing {
         let Some(earlier) = act.change.decision.seen_score() else {
             continue;

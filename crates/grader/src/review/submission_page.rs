@@ -11,9 +11,9 @@ use minijinja::{Value, context};
 use super::class::short_digest;
 use super::session::MarkingSession;
 use super::{decisions, editor, highlight, recording};
-use crate::marks::{Act, Comment, Decision, Ledger, Marked, Marking};
+use crate::marks::{AuthoredChange, Comment, Decision, Ledger, MarkTarget, Marking};
 use crate::report::{Feedback, findings};
-use crate::results::{CaseResult, Doubt, Graded, Step, sentences};
+use crate::results::{CaseResult, Doubt, Graded, SearchStep, sentences};
 use crate::similarity::{Pair, side_by_side};
 use crate::text::SourceFile;
 
@@ -104,7 +104,7 @@ fn step_points(session: &MarkingSession) -> Option<Vec<f64>> {
     let assignment = &session.snapshot().ok()?.assignment;
     let credit = assignment.search_credit.as_ref()?;
     Some(
-        Step::ALL
+        SearchStep::ALL
             .map(|step| assignment.automatic_points() * credit.share_of(step))
             .into(),
     )
@@ -207,7 +207,7 @@ fn marking_of(
     for (decision, _) in adjustment.decisions() {
         match decision {
             Decision::Mark {
-                of: Marked::Group(name),
+                of: MarkTarget::Group(name),
                 value,
             } => _ = group_marks.insert(name, value),
             Decision::Due { value } => {
@@ -280,7 +280,7 @@ fn history(session: &MarkingSession, marking: &Marking, index: usize) -> Value {
     let (ledger, id) = (session.ledger(), &session.all()[index].id);
     let acts = Vec::from_iter(ledger.history(id));
     let entries = acts.chunk_by(|a, b| a.entry.id == b.entry.id).rev();
-    let entries = entries.filter_map(|acts: &[Act]| {
+    let entries = entries.filter_map(|acts: &[AuthoredChange]| {
         let mut decisions = acts.iter().map(|act| &act.change.decision);
         let mut main = decisions
             .clone()

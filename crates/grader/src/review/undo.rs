@@ -10,7 +10,7 @@ use anyhow::{Context, bail, ensure};
 use super::form::{ActionReply, PostedForm};
 use super::recording::{self, Preview};
 use super::session::MarkingSession;
-use crate::marks::{Entry, Ledger, WHOLE_CLASS};
+use crate::marks::{Ledger, LedgerEntry, WHOLE_CLASS};
 
 pub fn undo(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<ActionReply> {
     if let Some(id) = form.get("entry") {
@@ -85,7 +85,7 @@ fn reverse(
     only: Option<String>,
     save: impl FnOnce(&mut MarkingSession, Preview) -> anyhow::Result<()>,
 ) -> anyhow::Result<ActionReply> {
-    let entry = Entry {
+    let entry = LedgerEntry {
         undoes: Some(id.into()),
         only,
         ..recording::entry(session, Vec::new())?
@@ -118,9 +118,9 @@ fn reverse(
 
 /// Describes the action that `entry` undoes or redoes, as in "Ann accepted the mark". Fails if the
 /// action cannot be reversed, for example because a later action has replaced it.
-fn what_is_reversed(session: &MarkingSession, entry: &Entry) -> anyhow::Result<String> {
+fn what_is_reversed(session: &MarkingSession, entry: &LedgerEntry) -> anyhow::Result<String> {
     let ledger = session.ledger();
-    let undone = |entry: &Entry| ledger.entry(entry.undoes.as_ref()?);
+    let undone = |entry: &LedgerEntry| ledger.entry(entry.undoes.as_ref()?);
     let target = undone(entry).context("That action is not in the saved marking decisions")?;
     let mut changes = ledger.changes_reached_by(entry);
     changes.retain(|change| change.decision.seen_score().is_none());

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::document::{Document, MOST_TOKENS, Work};
+use super::document::{CodeToCompare, Document, MOST_TOKENS};
 use super::rank::Corpus;
 use crate::assignment::Assignment;
 use crate::text::{SourceFile, decode};
 
-pub struct Comparison {
+pub struct ClassComparison {
     /// The similar pairs, with the highest score first.
     pub pairs: Vec<Pair>,
     /// The reason why a submission was not compared in full, keyed by submission id.
@@ -35,7 +35,7 @@ pub struct Pair {
 }
 
 /// Compares each submission with every other submission and model answer in the same language.
-pub fn compare(assignment: &Assignment, mut works: Vec<Work>) -> Comparison {
+pub fn compare(assignment: &Assignment, mut works: Vec<CodeToCompare>) -> ClassComparison {
     works.sort_by(|a, b| (a.is_model, &a.id).cmp(&(b.is_model, &b.id)));
     let mut by_language: BTreeMap<String, Vec<Document>> = BTreeMap::new();
     let documents: Vec<_> = works
@@ -51,8 +51,8 @@ pub fn compare(assignment: &Assignment, mut works: Vec<Work>) -> Comparison {
         .map(|(language, documents)| Corpus::new(documents, given.get(&language)))
         .collect();
 
-    let submissions: Vec<&Work> = works.iter().filter(|work| !work.is_model).collect();
-    Comparison {
+    let submissions: Vec<&CodeToCompare> = works.iter().filter(|work| !work.is_model).collect();
+    ClassComparison {
         pairs: ranked(&corpora),
         notes: notes(&submissions, &corpora),
         submissions: submissions.len(),
@@ -62,7 +62,7 @@ pub fn compare(assignment: &Assignment, mut works: Vec<Work>) -> Comparison {
 
 /// Returns the code that every student was given: starter code, supplied files, the grader's test
 /// code and the examples in the handout.
-fn given_code(assignment: &Assignment) -> Work {
+fn given_code(assignment: &Assignment) -> CodeToCompare {
     let mut files = assignment.files_under("starter");
     let handout = assignment.file("handout.md");
     let handout = handout.map(|file| decode(&file.bytes)).unwrap_or_default();
@@ -77,7 +77,7 @@ fn given_code(assignment: &Assignment) -> Work {
             }));
         }
     }
-    Work {
+    CodeToCompare {
         id: String::new(),
         is_model: true,
         files,
@@ -109,7 +109,7 @@ fn ranked(corpora: &[Corpus]) -> Vec<Pair> {
     pairs
 }
 
-fn notes(submissions: &[&Work], corpora: &[Corpus]) -> BTreeMap<String, String> {
+fn notes(submissions: &[&CodeToCompare], corpora: &[Corpus]) -> BTreeMap<String, String> {
     let mut has_enough: BTreeMap<&str, bool> = BTreeMap::new();
     let mut cut_short = BTreeSet::new();
     for corpus in corpora {

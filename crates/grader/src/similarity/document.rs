@@ -23,7 +23,7 @@ const NAME: u64 = 0;
 pub type WindowFingerprint = u64;
 
 /// The files of a submission or of a model answer, to be compared.
-pub struct Work {
+pub struct CodeToCompare {
     pub id: String,
     pub is_model: bool,
     pub files: Vec<SourceFile>,
@@ -50,7 +50,7 @@ pub struct TokenisedFile {
 impl Document {
     /// Splits a submission into one document for each language. Languages of one family, such as C
     /// and C++, share a document.
-    pub fn by_language(assignment: &Assignment, work: &Work) -> BTreeMap<String, Self> {
+    pub fn by_language(assignment: &Assignment, work: &CodeToCompare) -> BTreeMap<String, Self> {
         let mut documents = BTreeMap::new();
         let mut room = MOST_TOKENS;
         for file in &work.files {

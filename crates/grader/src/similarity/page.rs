@@ -8,7 +8,7 @@ use std::iter::zip;
 use minijinja::{Value, context};
 
 use super::align::{Passage, PassageLine, passages};
-use super::compare::{Comparison, Pair};
+use super::compare::{ClassComparison, Pair};
 use super::document::{Document, TokenisedFile};
 use super::rank::LOWEST_SCORE;
 use crate::report::{Pages, STAFF_STYLE, inline};
@@ -41,7 +41,7 @@ pub fn page_before_comparing(title: &str) -> Result<String, minijinja::Error> {
 /// folder, so that the page can link to it.
 pub fn page(
     title: &str,
-    comparison: &Comparison,
+    comparison: &ClassComparison,
     name: DisplayName,
     has_class_page: bool,
 ) -> Result<String, minijinja::Error> {
@@ -71,7 +71,7 @@ pub fn page(
     Pages::new()?.render(PAGE_NAME, page)
 }
 
-fn documents<'a>(comparison: &'a Comparison, pair: &Pair) -> [&'a Document; 2] {
+fn documents<'a>(comparison: &'a ClassComparison, pair: &Pair) -> [&'a Document; 2] {
     let corpus = &comparison.corpora[pair.corpus];
     pair.documents.map(|index| &corpus.documents[index])
 }
@@ -82,7 +82,7 @@ fn anchors(pair: &Pair) -> [String; 2] {
 }
 
 /// Returns the template values that show one pair side by side, for `passages` in `parts.html`.
-pub fn side_by_side(comparison: &Comparison, pair: &Pair, name: DisplayName) -> Value {
+pub fn side_by_side(comparison: &ClassComparison, pair: &Pair, name: DisplayName) -> Value {
     let passages = passages(
         &comparison.corpora[pair.corpus],
         documents(comparison, pair),

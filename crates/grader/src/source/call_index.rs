@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
 
-use super::definitions::{Defines, Definition, definitions};
+use super::definitions::{Definition, DefinitionKind, definitions};
 use super::family::Family;
 use super::file::{Source, words};
 use super::kinds::{COMPREHENSIONS, LAMBDAS, LOOPS};
@@ -27,7 +27,7 @@ pub struct CallIndex<'s> {
     /// The names that each definition uses. `mentions[i]` belongs to `definitions[i]`.
     pub mentions: Vec<Vec<Mention<'s>>>,
     /// Every use of a function that the program defines.
-    pub calls: Vec<Call<'s>>,
+    pub calls: Vec<FunctionCall<'s>>,
     /// Whether the program was too large to index. If so, only `definitions` is filled in.
     pub is_too_large: bool,
     by_name: HashMap<&'s str, Vec<usize>>,
@@ -43,7 +43,7 @@ pub struct CallIndex<'s> {
 /// One use of a function: either a call, or passing the function as a value. `from` (the user) and
 /// `to` (the function used) are indexes into [`CallIndex::definitions`].
 #[derive(Clone, Copy)]
-pub struct Call<'s> {
+pub struct FunctionCall<'s> {
     pub from: usize,
     pub to: usize,
     pub mention: Mention<'s>,
@@ -62,7 +62,7 @@ struct CallTarget {
 
 /// Returns the calls that are part of a recursion. There is one list for each set of functions that
 /// can all reach each other (a strongly connected component). Each list is sorted by caller.
-pub fn cycles<'s>(calls: &[Call<'s>]) -> Vec<Vec<Call<'s>>> {
+pub fn cycles<'s>(calls: &[FunctionCall<'s>]) -> Vec<Vec<FunctionCall<'s>>> {
     let graph = DiGraphMap::<usize, ()>::from_edges(calls.iter().map(|call| (call.from, call.to)));
     let mut component_of = HashMap::new();
     for (number, component) in kosaraju_scc(&graph).into_iter().enumerate() {
@@ -72,7 +72,7 @@ pub fn cycles<'s>(calls: &[Call<'s>]) -> Vec<Vec<Call<'s>>> {
     inside.retain(|call| component_of[&call.from] == component_of[&call.to]);
     inside.sort_by_key(|call| (component_of[&call.from], call.from));
     let cycles = inside.chunk_by(|a, b| component_of[&a.from] == component_of[&b.from]);
-    cycles.map(<[Call]>::to_vec).collect()
+    cycles.map(<[FunctionCall]>::to_vec).collect()
 }
 
 impl<'s> CallIndex<'s> {
@@ -80,7 +80,7 @@ impl<'s> CallIndex<'s> {
         let definitions = Vec::from_iter(files.iter().flat_map(|file| definitions(file)));
         let mut by_name: HashMap<&str, Vec<usize>> = HashMap::new();
         for (place, definition) in definitions.iter().enumerate() {
-            if definition.kind != Defines::File {
+            if definition.kind != DefinitionKind::File {
                 by_name.entry(definition.name).or_default().push(place);
             }
         }
@@ -167,14 +167,17 @@ impl<'s> CallIndex<'s> {
         let place = self.index_of(function);
         self.calls.iter().all(|call| Some(call.to) != place)
             && function.name != "main"
-            && !function.is_called_unseen()
+            && !function.is_called_implicitly()
     }
 
     /// Returns the program's own functions that `caller` uses, directly or through other functions.
     pub fn reached_from(&self, caller: Definition<'s>) -> Vec<Definition<'s>> {
         let (mut reached, mut waiting) = (Vec::new(), vec![caller]);
         while let Some(caller) = waiting.pop() {
-            for callee in self.callees(caller).filter(|one| one.kind != Defines::Type) {
+            for callee in self
+                .callees(caller)
+                .filter(|one| one.kind != DefinitionKind::Type)
+            {
                 if !reached
                     .iter()
                     .any(|known: &Definition| known.node == callee.node)
@@ -192,7 +195,7 @@ impl<'s> CallIndex<'s> {
         namesakes.find(|&place| self.definitions[place].node == function.node)
     }
 
-    fn find_calls(&self) -> Vec<Call<'s>> {
+    fn find_calls(&self) -> Vec<FunctionCall<'s>> {
         let mut calls = Vec::new();
         for (from, user) in self.definitions.iter().enumerate() {
             for &mention in &self.mentions[from] {
@@ -202,7 +205,7 @@ impl<'s> CallIndex<'s> {
                     // another overload. Such forwarding happens once, so a call in a loop still
                     // counts as certain.
                     let is_overload = matches!(mention.receiver, Receiver::None | Receiver::Own);
-                    calls.push(Call {
+                    calls.push(FunctionCall {
                         from,
                         to: target.index,
                         mention,
@@ -220,7 +223,7 @@ impl<'s> CallIndex<'s> {
     /// them as values. `user` is the definition that contains the mention.
     fn targets(&self, user: &Definition<'s>, mention: &Mention<'s>) -> Vec<CallTarget> {
         let mut candidates = self.candidates(user, mention);
-        candidates.retain(|&index| self.definitions[index].kind != Defines::Type);
+        candidates.retain(|&index| self.definitions[index].kind != DefinitionKind::Type);
         let is_only = candidates.len() == 1;
         let targets = candidates.into_iter().map(|index| {
             let target = &self.definitions[index];
@@ -268,11 +271,11 @@ impl<'s> CallIndex<'s> {
         };
         let is_nearest = |index: &usize| {
             let one = &self.definitions[*index];
-            one.owner == nearest || one.kind == Defines::Type
+            one.owner == nearest || one.kind == DefinitionKind::Type
         };
         if candidates
             .iter()
-            .any(|index| is_nearest(index) && self.definitions[*index].kind != Defines::Type)
+            .any(|index| is_nearest(index) && self.definitions[*index].kind != DefinitionKind::Type)
         {
             candidates.retain(is_nearest);
         }
@@ -280,7 +283,7 @@ impl<'s> CallIndex<'s> {
     }
 
     fn may_mean(&self, user: &Definition, mention: &Mention, target: &Definition) -> bool {
-        if target.kind != Defines::Function {
+        if target.kind != DefinitionKind::Function {
             return true;
         }
         if !mention.is_call && (target.is_constructor() || !self.may_be_a_function(user, mention)) {
@@ -291,7 +294,7 @@ impl<'s> CallIndex<'s> {
         let needs_receiver = matches!(
             user.source.syntax().grammar.family(),
             Family::Python | Family::Rust
-        ) && (mention.is_call || user.kind != Defines::Type)
+        ) && (mention.is_call || user.kind != DefinitionKind::Type)
             && target.owner.is_some()
             && !target.is_nested();
         mention.arguments.is_none_or(|count| {

@@ -12,18 +12,18 @@ mod types;
 use std::collections::BTreeSet;
 
 use super::call_index::CallIndex;
-use super::definitions::{Defines, Definition, definitions};
+use super::definitions::{Definition, DefinitionKind, definitions};
 use super::file::Source;
 use super::mentions::is_declared;
 use super::syntax::Node;
 use super::{includes, is_header};
-use crate::text::{path, squash};
+use crate::text::{lowercase_alphanumerics, path};
 use types::{TypeResolver, full_name};
 
 pub use header::HeaderDefinition;
-pub use method::{Called, Method, Parameter};
+pub use method::{CallForm, Method, Parameter};
 pub use moves::Moves;
-pub use types::Takes;
+pub use types::ParameterKind;
 
 /// The most methods that are tested, which is far more than a board class needs. Each method is
 /// called several thousand times.
@@ -46,7 +46,7 @@ pub struct ClassOutline {
     /// The number of methods that were left out of `methods` because the class has too many.
     pub untried: usize,
     /// Whether the class has no public members. Its methods are then treated as public anyway.
-    pub is_closed: bool,
+    pub has_no_public_members: bool,
     /// The first variable or function that the class's header defines and that would cause a
     /// "multiple definition" error in part 2 of the coursework.
     pub defined_in_header: Option<HeaderDefinition>,
@@ -57,11 +57,11 @@ pub struct ClassOutline {
 /// class that has an `m_board`, and returns `None` if there is neither.
 pub fn find_class<'s>(source: &'s Source, name: &str) -> Option<Definition<'s>> {
     let classes = definitions(source)
-        .filter(|one| one.kind == Defines::Type && one.node.child("body").is_some());
+        .filter(|one| one.kind == DefinitionKind::Type && one.node.child("body").is_some());
     let classes: Vec<Definition> = classes.collect();
     let named = classes
         .iter()
-        .find(|class| squash(class.name) == squash(name));
+        .find(|class| lowercase_alphanumerics(class.name) == lowercase_alphanumerics(name));
     named
         .or_else(|| {
             classes
@@ -113,7 +113,8 @@ impl ClassOutline {
         }
         let helpers = private.iter().flat_map(read).filter(|method| {
             // Skip a private constructor or `operator=`, which is declared only to forbid its use.
-            matches!(method.called, Called::Member | Called::Assigned) && method.name != "operator="
+            matches!(method.called, CallForm::Member | CallForm::Assigned)
+                && method.name != "operator="
         });
         methods.extend(helpers.map(|method| Method {
             is_public: false,
@@ -136,7 +137,7 @@ impl ClassOutline {
             other_data,
             methods,
             untried,
-            is_closed,
+            has_no_public_members: is_closed,
             defined_in_header: Some(class.source)
                 .filter(|header| is_compiled_twice(header, sources))
                 .and_then(header::first_definition),

@@ -31,14 +31,14 @@ const ALIASES: [&str; 3] = ["type_definition", "alias_declaration", "type_item"]
 pub struct Definition<'s> {
     pub source: &'s Source,
     pub node: Node<'s>,
-    pub kind: Defines,
+    pub kind: DefinitionKind,
     pub name: &'s str,
     /// The name of the class or other type that this definition is a member of, if any.
     pub owner: Option<&'s str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Defines {
+pub enum DefinitionKind {
     /// The file itself, which stands for all code outside the other definitions. Its name is empty.
     File,
     Type,
@@ -64,17 +64,20 @@ pub fn definitions(source: &Source) -> impl Iterator<Item = Definition<'_>> {
     })
 }
 
-fn defined_by(node: Node<'_>) -> Option<(Defines, &str)> {
+fn defined_by(node: Node<'_>) -> Option<(DefinitionKind, &str)> {
     let (kind, name) = match node.parent() {
-        None => return Some((Defines::File, "")),
-        Some(_) if node.is(&FUNCTIONS) => (Defines::Function, own_name(node)?),
-        Some(_) if node.is(&MACROS) => (Defines::Macro, node.child("name")?),
-        Some(_) if node.is(&ALIASES) => (Defines::Type, own_name(node)?),
-        Some(_) if node.is(&CLASSES) => (Defines::Type, node.child("body").and(own_name(node))?),
+        None => return Some((DefinitionKind::File, "")),
+        Some(_) if node.is(&FUNCTIONS) => (DefinitionKind::Function, own_name(node)?),
+        Some(_) if node.is(&MACROS) => (DefinitionKind::Macro, node.child("name")?),
+        Some(_) if node.is(&ALIASES) => (DefinitionKind::Type, own_name(node)?),
+        Some(_) if node.is(&CLASSES) => (
+            DefinitionKind::Type,
+            node.child("body").and(own_name(node))?,
+        ),
         Some(holder) if node.is(&LAMBDAS) && ["value", "right"].contains(&node.field()) => {
             let mut sides = ["declarator", "pattern", "name", "left"].into_iter();
             (
-                Defines::Lambda,
+                DefinitionKind::Lambda,
                 sides.find_map(|side| holder.child(side))?.last_name()?,
             )
         }
@@ -129,7 +132,7 @@ impl<'s> Definition<'s> {
 
     /// Whether the language or a library may call this function without the program naming it.
     /// Examples are constructors, operators, Rust trait methods and Java's `toString`.
-    pub fn is_called_unseen(self) -> bool {
+    pub fn is_called_implicitly(self) -> bool {
         let block = self.node.ancestors().find(|node| node.is(&["impl_item"]));
         let is_of_a_trait = block.is_some_and(|block| block.child("trait").is_some());
         let is_special = ["operator", "~", "__"]
@@ -147,7 +150,9 @@ impl<'s> Definition<'s> {
         let list = self.node.all().find(|node| node.field() == "parameters");
         match list {
             Some(list)
-                if overloads && self.kind == Defines::Function && !list.text().contains("...") =>
+                if overloads
+                    && self.kind == DefinitionKind::Function
+                    && !list.text().contains("...") =>
             {
                 let parameters = list.parts().filter(|parameter| parameter.text() != "void");
                 let required = parameters

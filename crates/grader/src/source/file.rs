@@ -21,7 +21,7 @@ pattern!(COMMENT_WITH_HALF_A_CHARACTER = r"(?m)(//.*[^\x00-\x7F])\\$");
 pub const OURS: &str = ".grader";
 
 /// A byte range in a file's text, and the text to replace it with.
-pub type Edit = (Range<usize>, String);
+pub type TextEdit = (Range<usize>, String);
 
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -97,7 +97,7 @@ impl Source {
     }
 
     /// Applies replacements to the text. They must be sorted by position and must not overlap.
-    pub fn edit(&mut self, edits: Vec<Edit>) {
+    pub fn edit(&mut self, edits: Vec<TextEdit>) {
         if edits.is_empty() {
             return;
         }

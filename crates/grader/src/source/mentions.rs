@@ -2,7 +2,7 @@
 //! name is called, with how many arguments, and on what object. The call index matches these
 //! mentions to definitions.
 
-use super::definitions::{Defines, Definition};
+use super::definitions::{Definition, DefinitionKind};
 use super::file::words;
 use super::syntax::Node;
 use crate::text::pattern;
@@ -74,7 +74,7 @@ impl<'s> Definition<'s> {
         let is_renamed = around
             .clone()
             .any(|node| node.is(&["aliased_import", "use_as_clause"]));
-        let is_outside_code = matches!(self.kind, Defines::File | Defines::Type);
+        let is_outside_code = matches!(self.kind, DefinitionKind::File | DefinitionKind::Type);
         let is_in_a_prototype = around.any(|node| {
             node.is(&["declaration", "field_declaration", "friend_declaration"])
                 && node.find(&["function_declarator"]).next().is_some()
@@ -108,9 +108,9 @@ impl<'s> Definition<'s> {
         // A lambda or a function object calls itself as `again(again, n)`, `self(n)` or
         // `(*this)(n)`.
         let first = arguments.and_then(|list| list.parts().next());
-        let is_own_call = first
-            .is_some_and(|first| first.text() == name.text() && self.kind == Defines::Lambda)
-            || (name.text() == "self" && arguments.is_some())
+        let is_own_call = first.is_some_and(|first| {
+            first.text() == name.text() && self.kind == DefinitionKind::Lambda
+        }) || (name.text() == "self" && arguments.is_some())
             || self.source.text()[name.range().start..].starts_with("this)(");
         Mention {
             name: if is_own_call { self.name } else { name.text() },

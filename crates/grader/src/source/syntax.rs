@@ -19,7 +19,7 @@ pub struct Syntax {
     nodes: Vec<NodeData>,
     /// The first line that has a syntax error, or that is beyond the limits on size or depth. It is
     /// `None` if the whole file parsed.
-    pub flaw: Option<usize>,
+    pub first_unparsed_line: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -39,12 +39,12 @@ impl Syntax {
         let mut syntax = Self {
             grammar,
             nodes: Vec::new(),
-            flaw: None,
+            first_unparsed_line: None,
         };
         match grammar.parse(text) {
             Some(tree) => syntax.add_all(tree.walk()),
             None => {
-                syntax.flaw = Some(1);
+                syntax.first_unparsed_line = Some(1);
                 syntax.nodes.push(NodeData {
                     end: 1,
                     ..NodeData::default()
@@ -52,7 +52,9 @@ impl Syntax {
             }
         }
         if text.len() > MOST_BYTES {
-            syntax.flaw = syntax.flaw.or(syntax.nodes.last().map(|last| last.line));
+            syntax.first_unparsed_line = syntax
+                .first_unparsed_line
+                .or(syntax.nodes.last().map(|last| last.line));
         }
         syntax
     }
@@ -72,7 +74,8 @@ impl Syntax {
             let is_too_deep = open.len() >= MOST_DEPTH;
             let node = cursor.node();
             if is_too_deep || node.is_error() || node.is_missing() {
-                self.flaw.get_or_insert(node.start_position().row + 1);
+                self.first_unparsed_line
+                    .get_or_insert(node.start_position().row + 1);
             }
             self.nodes.push(self.entry(&cursor, open.last().copied()));
             if !is_too_deep && cursor.goto_first_child() {
@@ -266,7 +269,7 @@ mod tests {
         let tangled = "a<b<(c*".repeat(100_000);
         for text in [deep, huge, tangled] {
             let syntax = Syntax::parse(&text, Grammar::Cpp);
-            assert!(syntax.flaw.is_some() && syntax.nodes.len() < 2 * MOST_BYTES);
+            assert!(syntax.first_unparsed_line.is_some() && syntax.nodes.len() < 2 * MOST_BYTES);
             let last = syntax.root(&text).all().next_back().unwrap();
             assert!(last.ancestors().count() <= MOST_DEPTH);
         }
@@ -276,6 +279,6 @@ mod tests {
     fn plain_source_of_the_largest_size_parses() {
         let text = "a[i]=b(1,2)+c;\n".repeat(MOST_BYTES / 16);
         let syntax = Syntax::parse(&format!("void f(){{{text}}}"), Grammar::Cpp);
-        assert_eq!(syntax.flaw, None);
+        assert_eq!(syntax.first_unparsed_line, None);
     }
 }

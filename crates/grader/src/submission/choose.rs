@@ -13,7 +13,7 @@ mod python;
 mod rust;
 
 use crate::assignment::Assignment;
-use crate::build::{Language, Sources, class, harmless};
+use crate::build::{Language, Sources, class, safe_for_compiler};
 use crate::source::{Family, OURS, Source, has_main, is_header};
 use crate::text::{SourceFile, path};
 use main_file::{Handout, paths};
@@ -47,7 +47,7 @@ pub fn programs(
         likeliest.other_mains.iter().flat_map(|main| {
             let mut files = files.to_vec();
             files.retain(|file| {
-                let path = harmless(&file.path);
+                let path = safe_for_compiler(&file.path);
                 path == *main || likeliest.mains().all(|other| *other != path)
             });
             sources(assignment, &likeliest.language, &files)
@@ -136,7 +136,7 @@ fn with_assignment_files(
 ) -> Vec<SourceFile> {
     let mut files = Vec::new();
     for file in own.iter().filter(|file| !affects_the_build(&file.path)) {
-        files.push(SourceFile::new(harmless(&file.path), &*file.bytes));
+        files.push(SourceFile::new(safe_for_compiler(&file.path), &*file.bytes));
     }
     for mut file in assignment.supplied(language) {
         // In C and C++, a supplied file can be in the grader's own folder, because each `#include`

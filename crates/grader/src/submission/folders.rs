@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use super::copies::{is_set_aside, may_be_later_version};
 use super::gather;
-use super::kinds::{self, Wanted};
+use super::kinds::{self, WantedFiles};
 use super::work::Submission;
 use crate::results::Doubt;
 use crate::source::{is_header, is_manifest, references};
@@ -16,7 +16,7 @@ use crate::text::{SourceFile, path};
 /// Returns all the files if there is no such folder.
 pub fn prefer_folder(
     files: Vec<SourceFile>,
-    wanted: Wanted<'_>,
+    wanted: WantedFiles<'_>,
     submission: &mut Submission,
 ) -> Vec<SourceFile> {
     let sources = files.iter().filter(|file| wanted.is_source(&file.path));
@@ -74,7 +74,7 @@ struct HandoutFolder {
 
 /// Returns the folder or archive in `path` that has the name that the handout asks for, or `None`
 /// if there is none.
-fn handout_folder(path: &str, wanted: Wanted<'_>) -> Option<HandoutFolder> {
+fn handout_folder(path: &str, wanted: WantedFiles<'_>) -> Option<HandoutFolder> {
     let parts: Vec<&str> = path::folder(path).split_terminator('/').collect();
     // Prefer a folder to an archive, because an archive called `Project_1.zip` may contain both
     // parts of the project.
@@ -91,7 +91,7 @@ fn handout_folder(path: &str, wanted: Wanted<'_>) -> Option<HandoutFolder> {
     })
 }
 
-fn is_handout_archive(name: &str, wanted: Wanted<'_>) -> bool {
+fn is_handout_archive(name: &str, wanted: WantedFiles<'_>) -> bool {
     let stem = path::stem(name);
     let renamed = stem
         .rsplit_once(['-', '('])
@@ -104,7 +104,7 @@ struct FolderSelection<'a> {
     folder: &'a str,
     inside: Vec<SourceFile>,
     outside: Vec<SourceFile>,
-    wanted: Wanted<'a>,
+    wanted: WantedFiles<'a>,
     submission: &'a mut Submission,
 }
 

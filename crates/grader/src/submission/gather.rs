@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::kinds::{self, Wanted};
+use super::kinds::{self, WantedFiles};
 use super::node::{TreeFile, TreeFolder, TreeNode};
 use super::work::Submission;
 use super::{archive, ids};
@@ -27,7 +27,7 @@ const LONGEST_PATH: usize = 240;
 /// `work.zip/main.cpp`.
 pub fn files(
     contents: &TreeFolder,
-    wanted: Wanted<'_>,
+    wanted: WantedFiles<'_>,
     is_a_class: fn(&TreeFolder) -> bool,
     submission: &mut Submission,
 ) -> Result<Vec<SourceFile>, String> {
@@ -80,7 +80,7 @@ impl FileTotals {
 
 /// The state that is kept while one submission's files are read.
 struct FileCollector<'a> {
-    wanted: Wanted<'a>,
+    wanted: WantedFiles<'a>,
     is_a_class: fn(&TreeFolder) -> bool,
     submission: &'a mut Submission,
     files: Vec<SourceFile>,
@@ -104,7 +104,7 @@ struct FileCollector<'a> {
 
 impl<'a> FileCollector<'a> {
     fn new(
-        wanted: Wanted<'a>,
+        wanted: WantedFiles<'a>,
         is_a_class: fn(&TreeFolder) -> bool,
         submission: &'a mut Submission,
     ) -> Self {

@@ -1,11 +1,11 @@
 //! Classifies files and folders by their names alone, as source code, archives, documents or junk.
 //! *Junk* is anything that a tool made and that is never the student's work, such as `.DS_Store` or
-//! `target/`. [`Wanted`] answers the questions that depend on the assignment.
+//! `target/`. [`WantedFiles`] answers the questions that depend on the assignment.
 
 use crate::assignment::Assignment;
 use crate::build::Language;
 use crate::source::{is_header, is_manifest};
-use crate::text::{path, squash};
+use crate::text::{lowercase_alphanumerics, path};
 
 /// The extensions of archives. Some of these formats cannot be opened, but they are listed so that
 /// the student's work is reported and not silently ignored.
@@ -18,9 +18,9 @@ const DOCUMENTS: [&str; 11] = [
 
 /// A view of an assignment that says which files and folders it asks students for.
 #[derive(Clone, Copy)]
-pub struct Wanted<'a>(pub &'a Assignment);
+pub struct WantedFiles<'a>(pub &'a Assignment);
 
-impl<'a> Wanted<'a> {
+impl<'a> WantedFiles<'a> {
     pub fn languages(self) -> impl Iterator<Item = &'a Language> {
         self.0.languages.values()
     }
@@ -51,7 +51,7 @@ impl<'a> Wanted<'a> {
         self.0
             .folder
             .as_deref()
-            .is_some_and(|folder| squash(folder) == squash(name))
+            .is_some_and(|folder| lowercase_alphanumerics(folder) == lowercase_alphanumerics(name))
     }
 }
 

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::copies::without_upload_number;
-use super::kinds::Wanted;
+use super::kinds::WantedFiles;
 use super::work::Submission;
 use crate::results::Doubt;
 use crate::source::references;
@@ -33,7 +33,7 @@ struct NumberedCopy {
 /// newest.
 pub fn restore(
     files: Vec<SourceFile>,
-    wanted: Wanted<'_>,
+    wanted: WantedFiles<'_>,
     newest: NewestCopy,
     submission: &mut Submission,
 ) -> Vec<SourceFile> {
@@ -77,7 +77,7 @@ struct OriginalName {
 
 /// Returns the path that a source file probably had before it was renamed, and its copy number.
 /// Returns `None` if the file does not seem to be a renamed source file.
-fn original(path: &str, wanted: Wanted<'_>) -> Option<OriginalName> {
+fn original(path: &str, wanted: WantedFiles<'_>) -> Option<OriginalName> {
     // Remove `.txt`. Some sites accept only text files, and Notepad adds that extension by itself.
     let bare = path.strip_suffix(".txt").unwrap_or(path);
     // Canvas puts its number before the last extension, as in `main.cpp-1.txt`.
@@ -104,7 +104,7 @@ fn original(path: &str, wanted: Wanted<'_>) -> Option<OriginalName> {
 
 /// The file names that the handout or the student's code mentions.
 struct MentionedNames<'a> {
-    wanted: Wanted<'a>,
+    wanted: WantedFiles<'a>,
     /// The names that the code mentions, as in `#include` lines, in lower case.
     in_code: HashSet<String>,
     /// Whether any file already has the name of a source file, before names are restored.
@@ -112,7 +112,7 @@ struct MentionedNames<'a> {
 }
 
 impl<'a> MentionedNames<'a> {
-    fn in_files(files: &[SourceFile], wanted: Wanted<'a>) -> Self {
+    fn in_files(files: &[SourceFile], wanted: WantedFiles<'a>) -> Self {
         let named = files.iter().flat_map(references);
         Self {
             wanted,

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::copies::without_upload_number;
 use super::folders;
-use super::kinds::{self, Wanted};
+use super::kinds::{self, WantedFiles};
 use super::renames::{self, NewestCopy};
 use super::work::Submission;
 use crate::results::Doubt;
@@ -18,7 +18,7 @@ use crate::text::{SourceFile, path};
 /// notes and reasons for review are recorded in `submission`.
 pub fn arrange(
     files: Vec<SourceFile>,
-    wanted: Wanted<'_>,
+    wanted: WantedFiles<'_>,
     newest: NewestCopy,
     submission: &mut Submission,
 ) -> Vec<SourceFile> {
@@ -49,7 +49,7 @@ fn archive_of(path: &str) -> &str {
 /// one of its source files has the same name as a file that is already kept.
 fn merge_archives(
     files: Vec<SourceFile>,
-    wanted: Wanted<'_>,
+    wanted: WantedFiles<'_>,
     submission: &mut Submission,
 ) -> Vec<SourceFile> {
     let mut layers: BTreeMap<ArchiveLayer, Vec<SourceFile>> = BTreeMap::new();
@@ -142,7 +142,7 @@ fn leave_out_archive(archive: &str, is_same: bool, submission: &mut Submission) 
 fn strip_wrappers(
     files: &mut Vec<SourceFile>,
     known: &str,
-    wanted: Wanted<'_>,
+    wanted: WantedFiles<'_>,
     submission: &mut Submission,
 ) {
     let sources: Vec<&str> = files
@@ -174,7 +174,7 @@ fn strip_wrappers(
 /// folder.
 fn without_clashes(
     files: Vec<SourceFile>,
-    wanted: Wanted<'_>,
+    wanted: WantedFiles<'_>,
     submission: &mut Submission,
 ) -> Vec<SourceFile> {
     let folders: Vec<String> = files

@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use super::error::InputError;
-use super::kinds::Wanted;
+use super::kinds::WantedFiles;
 use super::node::{TreeFolder, TreeNode};
 use super::renames::NewestCopy;
 use super::store::Store;
@@ -46,7 +46,7 @@ impl Upload {
 
 /// Reads the files of uploads. All the uploads of one download share an unpacker and its store.
 pub struct Unpacker<'a> {
-    wanted: Wanted<'a>,
+    wanted: WantedFiles<'a>,
     newest: NewestCopy,
     is_a_class: fn(&TreeFolder) -> bool,
     store: Store,
@@ -56,7 +56,7 @@ impl<'a> Unpacker<'a> {
     /// Creates an unpacker. `is_a_class` says whether an archive's contents are a whole class's
     /// download, which is rejected inside a submission.
     pub fn new(
-        wanted: Wanted<'a>,
+        wanted: WantedFiles<'a>,
         site_numbers_uploads: bool,
         is_a_class: fn(&TreeFolder) -> bool,
     ) -> Self {

@@ -10,7 +10,7 @@ use super::choose;
 use super::store::{Store, StoredBytes};
 use crate::assignment::Assignment;
 use crate::build::Sources;
-use crate::results::{Doubt, HandedIn, Ignored, Student};
+use crate::results::{Doubt, HandedIn, IgnoredFile, Student};
 use crate::text::SourceFile;
 
 /// The work that one student or one team handed in.
@@ -27,7 +27,7 @@ pub struct Submission {
     /// The section of the course that the roster puts these students in.
     #[serde(default)]
     pub section: Option<String>,
-    pub ignored: Vec<Ignored>,
+    pub ignored: Vec<IgnoredFile>,
     /// Notes for the student about how their files were handled.
     pub notes: Vec<String>,
     /// The reasons for review that were found while reading the files. They are for staff.
@@ -93,7 +93,7 @@ impl Submission {
 
     /// Records that the file at `path` is not graded, and why.
     pub fn leave_out(&mut self, path: &str, reason: impl Into<String>) {
-        self.ignored.push(Ignored {
+        self.ignored.push(IgnoredFile {
             path: path.into(),
             reason: reason.into(),
         });

@@ -73,7 +73,7 @@ pub fn list(names: &[impl AsRef<str>]) -> String {
 
 /// Returns only the letters and digits of `text`, in lower case. For example, `Tour_Board` becomes
 /// `tourboard`.
-pub fn squash(text: &str) -> String {
+pub fn lowercase_alphanumerics(text: &str) -> String {
     text.chars()
         .filter(|c| c.is_alphanumeric())
         .flat_map(char::to_lowercase)

@@ -17,7 +17,7 @@
 
 use std::sync::Arc;
 
-use super::site::Site;
+use super::site::TraceSite;
 use crate::sandbox::Run;
 
 /// The number of events after which a run is stopped. It is enough for a whole search of 3x4, and
@@ -33,13 +33,13 @@ const LINE_START: u8 = 0x1e;
 pub struct Trace {
     /// The run itself, with the event lines removed from its standard error.
     pub run: Run,
-    pub events: Vec<Event>,
-    pub sites: Arc<[Site]>,
+    pub events: Vec<TraceEvent>,
+    pub sites: Arc<[TraceSite]>,
 }
 
 /// One thing that an instrumented program reported. The table at the top of this file lists them.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Event {
+pub enum TraceEvent {
     Access(Access),
     Add {
         site: usize,
@@ -96,7 +96,7 @@ pub enum Value {
 impl Trace {
     /// Parses the events in a run's standard error, and removes their lines from it. A malformed
     /// event line is skipped, because a student's program can print anything.
-    pub fn read(mut run: Run, sites: Arc<[Site]>) -> Self {
+    pub fn read(mut run: Run, sites: Arc<[TraceSite]>) -> Self {
         let printed = std::mem::take(&mut run.stderr);
         let mut pieces = printed.split(|&byte| byte == LINE_START);
         run.stderr.extend(pieces.next().unwrap_or_default());
@@ -104,7 +104,7 @@ impl Trace {
         for piece in pieces {
             let mut halves = piece.splitn(2, |&byte| byte == b'\n');
             let line = halves.next().and_then(|line| str::from_utf8(line).ok());
-            events.extend(line.and_then(|line| Event::parse(line, sites.len())));
+            events.extend(line.and_then(|line| TraceEvent::parse(line, sites.len())));
             run.stderr.extend(halves.next().unwrap_or_default());
         }
         events.truncate(MOST_EVENTS);
@@ -115,8 +115,8 @@ impl Trace {
     pub fn deepest_call(&self) -> usize {
         let depths = self.events.iter().scan(0_usize, |depth, event| {
             match event {
-                Event::Call { .. } => *depth += 1,
-                Event::Leave => *depth = depth.saturating_sub(1),
+                TraceEvent::Call { .. } => *depth += 1,
+                TraceEvent::Leave => *depth = depth.saturating_sub(1),
                 _ => {}
             }
             Some(*depth)
@@ -130,7 +130,7 @@ impl Trace {
     }
 }
 
-impl Event {
+impl TraceEvent {
     fn parse(line: &str, sites: usize) -> Option<Self> {
         let fields = Vec::from_iter(line.split_ascii_whitespace());
         let [letter, site, rest @ ..] = &fields[..] else {

@@ -8,13 +8,13 @@ use std::sync::Arc;
 
 use super::events::MOST_EVENTS;
 use super::shapes::{self, Declarations, MethodCall, ResultType, Subscript};
-use super::site::{Site, SiteKind};
+use super::site::{SiteKind, TraceSite};
 use super::templates::{self, AccessMode, Templates, fill};
 use crate::build::Sources;
 use crate::source::kinds::{ASSIGNMENTS, LAMBDAS, LOOPS};
 use crate::source::{
-    CallIndex, Defines, Family, Grammar, MOST_BYTES, Node, OURS, Source, after_first_includes,
-    has_main,
+    CallIndex, DefinitionKind, Family, Grammar, MOST_BYTES, Node, OURS, Source,
+    after_first_includes, has_main,
 };
 use crate::text::{SourceFile, path};
 
@@ -24,13 +24,13 @@ const MOST_SITES: usize = 2048;
 /// The instrumented sources of a program, and the places in the original that report events.
 pub struct TracedSources {
     pub sources: Sources,
-    pub sites: Arc<[Site]>,
+    pub sites: Arc<[TraceSite]>,
 }
 
 /// How much of a program to instrument. The rewriter does not know the types of variables, so a
 /// full rewrite may not compile, and the caller then tries a smaller one.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reach {
+pub enum InstrumentationScope {
     Everything,
     /// Only functions, loops and arrays with two indices. Rewriting these is the least likely to
     /// fail.
@@ -39,7 +39,11 @@ pub enum Reach {
 
 /// Returns a copy of `sources` that reports events as it runs, or `None` if the program is too
 /// large.
-pub fn instrument(sources: &Sources, family: Family, reach: Reach) -> Option<TracedSources> {
+pub fn instrument(
+    sources: &Sources,
+    family: Family,
+    reach: InstrumentationScope,
+) -> Option<TracedSources> {
     let files = Vec::from_iter(sources.own_in_use(family));
     if files.iter().map(|file| file.text().len()).sum::<usize>() > MOST_BYTES {
         return None;
@@ -126,8 +130,8 @@ struct Rewriter<'a, 's> {
     templates: &'static Templates,
     index: &'a CallIndex<'s>,
     declarations: &'a Declarations<'s>,
-    reach: Reach,
-    sites: &'a mut Vec<Site>,
+    reach: InstrumentationScope,
+    sites: &'a mut Vec<TraceSite>,
 }
 
 /// What the rewriter knows about the code around a node.
@@ -199,13 +203,13 @@ impl<'s> Rewriter<'_, 's> {
     /// Records a new site on this line of the current file, and returns its number.
     fn site(&mut self, line: usize, kind: SiteKind) -> usize {
         let file = self.source.path.clone();
-        self.sites.push(Site { file, line, kind });
+        self.sites.push(TraceSite { file, line, kind });
         self.sites.len() - 1
     }
 
     fn subscript(&self, node: Node<'s>) -> Option<Subscript<'s>> {
         Subscript::of(node, self.index).filter(|subscript| {
-            (self.reach == Reach::Everything || subscript.indices.len() == 2)
+            (self.reach == InstrumentationScope::Everything || subscript.indices.len() == 2)
                 && !self.declarations.maps.contains(subscript.name())
         })
     }
@@ -284,8 +288,9 @@ impl<'s> Rewriter<'_, 's> {
     /// Rewrites an addition to a list, such as `path.append(square)`, or returns `None` for any
     /// other node.
     fn add(&mut self, node: Node<'s>, context: RewriteContext) -> Option<String> {
-        let call = MethodCall::that_adds(node, self.index)
-            .filter(|_| self.reach == Reach::Everything && self.grammar != Grammar::C)?;
+        let call = MethodCall::that_adds(node, self.index).filter(|_| {
+            self.reach == InstrumentationScope::Everything && self.grammar != Grammar::C
+        })?;
         let (list, name) = (
             call.receiver.text(),
             call.receiver.last_name()?.text().into(),
@@ -363,7 +368,8 @@ impl<'s> Rewriter<'_, 's> {
     /// reaching its end without a `return`.
     fn function(&mut self, node: Node<'s>, mut context: RewriteContext) -> Option<String> {
         let mut definitions = self.index.definitions.iter().copied();
-        let is_a_function = |kind| matches!(kind, Defines::Function | Defines::Lambda);
+        let is_a_function =
+            |kind| matches!(kind, DefinitionKind::Function | DefinitionKind::Lambda);
         let Some(function) = definitions.find(|one| one.node == node && is_a_function(one.kind))
         else {
             context.result = None;
@@ -402,7 +408,7 @@ impl<'s> Rewriter<'_, 's> {
         } else {
             let names = shapes::parameter_names(node)
                 .into_iter()
-                .filter(|_| self.reach == Reach::Everything);
+                .filter(|_| self.reach == InstrumentationScope::Everything);
             let parameters = String::from_iter(
                 names.map(|name| fill(self.templates.parameter, site, &[('v', name)])),
             );

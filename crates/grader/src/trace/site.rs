@@ -7,13 +7,13 @@ use crate::source::Grammar;
 /// A place in the student's source that reports events. An event refers to its site by an index
 /// into the program's list of sites.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Site {
+pub struct TraceSite {
     pub file: String,
     pub line: usize,
     pub kind: SiteKind,
 }
 
-impl Site {
+impl TraceSite {
     /// Returns whether an out-of-range index here raises an error inside a `try` statement. The
     /// student may then be catching the error on purpose, in place of a bounds check.
     pub fn catches(&self, is_negative: bool) -> bool {

@@ -5,7 +5,7 @@
 use tourboard::Size;
 
 use super::grid::Grid;
-use super::token::{self, Cell, OutputToken};
+use super::token::{self, OutputToken, PrintedCell};
 
 /// Calls `on_grid` for each block of lines that has gaps in its rows, and whose numbers line up in
 /// the columns of a board of `size`.
@@ -57,7 +57,7 @@ fn lined_up(
     if columns.len() != size.cols || placed.len() * 4 < size.area() {
         return None;
     }
-    let mut cells = vec![Cell::Mark(' '); size.area()];
+    let mut cells = vec![PrintedCell::Mark(' '); size.area()];
     for (row, column, cell) in placed {
         cells[row * size.cols + columns.binary_search(&column).ok()?] = cell?;
     }

@@ -4,7 +4,7 @@
 
 use tourboard::{Point, Size};
 
-use super::token::Cell;
+use super::token::PrintedCell;
 
 /// A square together with the move number that the program printed for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -108,7 +108,7 @@ impl Board {
 
     /// Builds a board from a grid's cells, given row by row from the top left. `cells` may be
     /// shorter than the board's area.
-    pub(super) fn from_cells(size: Size, cells: &[Cell]) -> Self {
+    pub(super) fn from_cells(size: Size, cells: &[PrintedCell]) -> Self {
         let cells = &cells[..cells.len().min(size.area())];
         // If no number is positive and neighbours differ, the minus signs are really separators, as
         // in `-1-14-9-`.
@@ -120,7 +120,7 @@ impl Board {
         let mut knights = Vec::new();
         for (index, &cell) in cells.iter().enumerate() {
             match cell {
-                Cell::Number(number) if number >= 0 || is_dashed => visits.push(Visit {
+                PrintedCell::Number(number) if number >= 0 || is_dashed => visits.push(Visit {
                     number: number.saturating_abs(),
                     square: square_at(index, size),
                 }),
@@ -156,9 +156,9 @@ impl Board {
 
     /// Gives a move number to the square that shows the knight's symbol. The square comes after the
     /// last move, unless the symbol is `S` (start) or the number 1 is missing. Then it comes first.
-    fn number_the_knight(&mut self, mark: Cell, square: Point) {
+    fn number_the_knight(&mut self, mark: PrintedCell, square: Point) {
         let lowest = self.visits.first().map_or(0, |visit| visit.number);
-        if lowest > 1 || (lowest == 1 && mark == Cell::Mark('S')) {
+        if lowest > 1 || (lowest == 1 && mark == PrintedCell::Mark('S')) {
             let number = lowest - 1;
             self.visits.insert(0, Visit { number, square });
         } else {
@@ -287,7 +287,7 @@ impl Board {
 
     /// Returns whether this is a valid tour: it visits every square once, and every step is a
     /// knight's move.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid_tour(&self) -> bool {
         let area = self.size.area();
         self.visits.len() == area
             && self.legal_steps() + 1 == area

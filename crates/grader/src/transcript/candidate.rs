@@ -8,8 +8,8 @@ use tourboard::Size;
 
 use super::board::{Board, exchanged};
 use super::grid::Grid;
-use super::reading::Reading;
-use super::token::{Cell, OutputToken};
+use super::reading::OutputReading;
+use super::token::{OutputToken, PrintedCell};
 use super::{blocks, remark, spare_row, tone};
 
 /// How likely a candidate is to be the program's answer, from least likely to most likely.
@@ -39,7 +39,7 @@ struct AnswerCandidate {
 
 impl AnswerCandidate {
     fn is_tour(&self) -> bool {
-        self.rank >= AnswerRank::FullList && self.board.as_ref().is_some_and(Board::is_sound)
+        self.rank >= AnswerRank::FullList && self.board.as_ref().is_some_and(Board::is_valid_tour)
     }
 
     fn is_whole(&self) -> bool {
@@ -248,7 +248,7 @@ impl<'a> AnswerCandidates<'a> {
 
     /// Returns the best answer, together with the messages that the program printed outside its
     /// boards.
-    pub fn finish(self) -> Reading {
+    pub fn finish(self) -> OutputReading {
         let has_trace = is_a_trace(self.paths);
         let answer = self.best.filter(|best| best.board.is_some());
         let place = answer.as_ref().map(|answer| &answer.span);
@@ -270,7 +270,7 @@ impl<'a> AnswerCandidates<'a> {
                 && answer.is_tour()
                 && spare_row::is_beside(self.text, &answer.span, self.size.cols)
         });
-        Reading {
+        OutputReading {
             is_one_line,
             has_spare_row,
             has_trace,
@@ -319,7 +319,7 @@ impl<'a> AnswerCandidates<'a> {
     /// Returns whether the output seems to stop in the middle of the board's last number. For
     /// example, it ends in `2`, and the board has no 23.
     fn stops_inside_last_number(&self, grid: &Grid, board: &Board) -> bool {
-        let Some(&Cell::Number(last)) = grid
+        let Some(&PrintedCell::Number(last)) = grid
             .cells
             .last()
             .filter(|_| grid.span.end == self.text.len())
@@ -333,7 +333,7 @@ impl<'a> AnswerCandidates<'a> {
                 .is_err()
         });
         let begun = last.to_string();
-        !board.is_sound()
+        !board.is_valid_tour()
             && lacking.any(|number| {
                 let whole = number.to_string();
                 whole.len() > begun.len() && whole.starts_with(&begun)
@@ -364,12 +364,12 @@ fn has_marks_but_no_numbers(grid: &Grid) -> bool {
     let has_numbers = grid.cells.iter().any(|cell| cell.number().is_some());
     let mut marks = grid.cells.iter().filter(|cell| !cell.is_knight());
     let first = marks.next();
-    let is_blank = matches!(first, Some(Cell::Mark('.' | '_' | '-' | ' ' | '·')));
+    let is_blank = matches!(first, Some(PrintedCell::Mark('.' | '_' | '-' | ' ' | '·')));
     !(has_numbers || (is_blank && marks.all(|cell| Some(cell) == first)))
 }
 
 /// Returns whether both cells are numbers, and `next` is one more than `cell`.
-fn follows(cell: Cell, next: Cell) -> bool {
+fn follows(cell: PrintedCell, next: PrintedCell) -> bool {
     let expected = cell.number().and_then(|number| number.checked_add(1));
     expected.is_some() && expected == next.number()
 }

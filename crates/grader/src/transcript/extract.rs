@@ -6,7 +6,7 @@ use tourboard::Size;
 
 use super::board::{Board, exchanged};
 use super::grid::{Grid, GridRow};
-use super::token::{Cell, OutputToken};
+use super::token::{OutputToken, PrintedCell};
 
 /// Calls `on_grid` for each grid in `rows`, which must all have the same width.
 pub fn grids(rows: &[GridRow], size: Size, on_grid: &mut dyn FnMut(Grid)) {
@@ -50,8 +50,8 @@ pub fn is_label_row(cells: &[OutputToken]) -> bool {
 fn is_label_sequence<'a>(cells: impl ExactSizeIterator<Item = &'a OutputToken>) -> bool {
     let count = cells.len() as i64;
     let mut numbers = cells.map(|token| match token.cell? {
-        Cell::Number(number) => Some(i64::from(number)),
-        Cell::Mark(letter) => Some(i64::from(letter.to_digit(36)?) - 10),
+        PrintedCell::Number(number) => Some(i64::from(number)),
+        PrintedCell::Mark(letter) => Some(i64::from(letter.to_digit(36)?) - 10),
     });
     let (Some(Some(first)), Some(Some(second))) = (numbers.next(), numbers.next()) else {
         return false;

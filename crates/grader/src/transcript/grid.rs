@@ -6,14 +6,14 @@ use std::ops::Range;
 
 use tourboard::Size;
 
-use super::token::{Cell, OutputToken};
+use super::token::{OutputToken, PrintedCell};
 
 /// A rectangle of printed cells, without its row and column labels.
 #[derive(Clone, Debug)]
 pub struct Grid {
     pub size: Size,
     /// The cells, row by row from the top left.
-    pub cells: Vec<Cell>,
+    pub cells: Vec<PrintedCell>,
     /// The byte range of the grid in the output's text.
     pub span: Range<usize>,
     /// The byte offset at which an incomplete row just below the grid ends, if there is such a row.

@@ -1,4 +1,4 @@
-//! Defines `Reading`, the result of parsing one output of a program. It has the board that seems
+//! Defines `OutputReading`, the result of parsing one output of a program. It has the board that seems
 //! to be the answer, the messages around that board, and a few facts about the board's format. The
 //! judges use those facts for notes to the student.
 
@@ -7,7 +7,7 @@ use super::remark::Remark;
 
 /// The answer and the messages that were found in one output.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Reading {
+pub struct OutputReading {
     /// The board that is most likely to be the answer, if any. It may be incomplete or have the
     /// wrong size.
     pub board: Option<Board>,

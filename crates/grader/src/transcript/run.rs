@@ -10,7 +10,7 @@ use tourboard::{Point, Size};
 use super::board::{Board, exchanged, is_knights_move, square_at};
 use super::candidate::{AnswerCandidates, AnswerRank};
 use super::extract::is_label_row;
-use super::token::{self, Cell, OutputToken};
+use super::token::{self, OutputToken, PrintedCell};
 
 /// The most extra numbers, from a prompt, an echo of the input or a counter, that may be next to an
 /// answer.
@@ -53,7 +53,7 @@ pub fn find(tokens: &[OutputToken], candidates: &mut AnswerCandidates) {
                 .is_some_and(|line| line.len() == area);
             let list = (is_one_to_a_line || run.len() <= area.saturating_add(MOST_STRAY_NUMBERS))
                 .then(|| as_square_numbers(last, candidates.size));
-            if let Some(list) = list.flatten().filter(Board::is_sound) {
+            if let Some(list) = list.flatten().filter(Board::is_valid_tour) {
                 candidates.offer(AnswerRank::FullGrid, span(run), list);
             }
         } else if run.len() < area {
@@ -86,7 +86,7 @@ fn without_outer_lines(run: &[OutputToken]) -> impl Iterator<Item = &[OutputToke
 fn find_single_square(tokens: &[OutputToken], candidates: &mut AnswerCandidates) {
     let tours = token::lines(tokens).filter(|line| ends_with_a_bare_one(line, candidates.text));
     if let Some([.., one]) = tours.last() {
-        let board = Board::from_cells(candidates.size, &[Cell::Number(1)]);
+        let board = Board::from_cells(candidates.size, &[PrintedCell::Number(1)]);
         candidates.offer(AnswerRank::FullGrid, one.span(), board);
     }
 }
@@ -145,7 +145,7 @@ fn offer_whole(run: &[OutputToken], candidates: &mut AnswerCandidates) {
         .into_iter()
         .max_by_key(|(_, board)| board.legal_steps())
     {
-        Some((place, board)) if board.is_sound() => {
+        Some((place, board)) if board.is_valid_tour() => {
             candidates.offer(candidates.rank(&board), place, board)
         }
         Some((place, board)) if board.is_mostly_legal() || (extra == 0 && board.is_full()) => {
@@ -199,7 +199,7 @@ fn offer_other_size(run: &[OutputToken], candidates: &mut AnswerCandidates) -> b
         return false;
     }
     let readings = [as_board(run, size), as_square_numbers(run, size)];
-    let tour = readings.into_iter().flatten().find(Board::is_sound);
+    let tour = readings.into_iter().flatten().find(Board::is_valid_tour);
     tour.map(|board| candidates.offer(AnswerRank::FullOfAnotherSize, span(run), board))
         .is_some()
 }
@@ -223,7 +223,7 @@ fn offer_part(run: &[OutputToken], candidates: &mut AnswerCandidates) {
 }
 
 fn as_board(run: &[OutputToken], size: Size) -> Option<Board> {
-    let cells: Option<Vec<Cell>> = run.iter().map(|token| token.cell).collect();
+    let cells: Option<Vec<PrintedCell>> = run.iter().map(|token| token.cell).collect();
     Some(Board::from_cells(size, &cells?))
 }
 

@@ -8,22 +8,22 @@ use tourboard::Size;
 
 use super::blocks;
 use super::grid::Grid;
-use super::token::{self, Cell, CellFormat, OutputToken};
+use super::token::{self, CellFormat, OutputToken, PrintedCell};
 use super::{remark, screen};
 
 /// One grid or sentence that a program printed.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Shown {
+pub enum ShownItem {
     /// The cells of a grid, row by row from the top left. It may be a board or a table of access
     /// numbers.
-    Grid(Vec<Cell>),
+    Grid(Vec<PrintedCell>),
     /// The words of a sentence or a prompt in lower case, without numbers or punctuation.
     Words(String),
 }
 
 /// Returns the grids of this size in `output`, and the sentences around them, in the order printed.
 /// A grid that can be parsed in several ways appears once for each way.
-pub fn follow(output: &[u8], size: Size) -> Vec<Shown> {
+pub fn follow(output: &[u8], size: Size) -> Vec<ShownItem> {
     let text = screen::visible_text(output, size);
     let mut grids: Vec<Grid> = Vec::new();
     for format in [CellFormat::Plain, CellFormat::Marks, CellFormat::Packed]
@@ -44,7 +44,7 @@ pub fn follow(output: &[u8], size: Size) -> Vec<Shown> {
     let (mut shown, mut from) = (Vec::new(), 0);
     for grid in grids {
         shown.extend(wording(text.get(from..grid.span.start).unwrap_or_default()));
-        shown.push(Shown::Grid(grid.cells));
+        shown.push(ShownItem::Grid(grid.cells));
         from = grid.span.end;
     }
     shown.extend(wording(&text[from..]));
@@ -81,12 +81,12 @@ fn side_parts(tokens: &[OutputToken], width: usize) -> Vec<Vec<OutputToken>> {
     parts.filter(|part| part.len() < tokens.len()).collect()
 }
 
-fn wording(text: &str) -> impl Iterator<Item = Shown> {
+fn wording(text: &str) -> impl Iterator<Item = ShownItem> {
     remark::pieces(text).map(|piece| {
         let words: Vec<&str> = piece
             .split(|c: char| !c.is_alphabetic())
             .filter(|word| !word.is_empty())
             .collect();
-        Shown::Words(words.join(" ").to_lowercase())
+        ShownItem::Words(words.join(" ").to_lowercase())
     })
 }

@@ -10,13 +10,13 @@ use tourboard::Size;
 
 /// The contents of one square of a printed board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Cell {
+pub enum PrintedCell {
     Number(i32),
     /// A symbol such as `.` or `K`. A space stands for an empty square.
     Mark(char),
 }
 
-impl Cell {
+impl PrintedCell {
     pub fn number(self) -> Option<i32> {
         match self {
             Self::Number(number) => Some(number),
@@ -37,7 +37,7 @@ impl Cell {
 #[derive(Clone, Copy, Debug)]
 pub struct OutputToken {
     /// The number or mark, or `None` if the token is a word.
-    pub cell: Option<Cell>,
+    pub cell: Option<PrintedCell>,
     /// The line number. The closing bracket of a row in a nested list, as in `[[1, 4, 7], [8, ...`,
     /// also counts as a line break.
     pub line: u32,
@@ -68,7 +68,10 @@ pub fn lines(tokens: &[OutputToken]) -> impl Iterator<Item = &[OutputToken]> {
 /// not a row of blank squares.
 pub fn without_dashed_lines(tokens: &[OutputToken]) -> Vec<OutputToken> {
     lines(tokens)
-        .filter(|line| line.iter().any(|token| token.cell != Some(Cell::Mark('-'))))
+        .filter(|line| {
+            line.iter()
+                .any(|token| token.cell != Some(PrintedCell::Mark('-')))
+        })
         .flatten()
         .copied()
         .collect()
@@ -84,7 +87,7 @@ pub fn without_cell_words(text: &str, tokens: &[OutputToken]) -> Vec<OutputToken
             .for_each(|token| *counts.entry(&text[token.span()]).or_insert(0) += 1);
         kept.extend(line.iter().filter_map(|token| match &text[token.span()] {
             "None" => Some(OutputToken {
-                cell: Some(Cell::Mark('.')),
+                cell: Some(PrintedCell::Mark('.')),
                 ..*token
             }),
             word if token.is_word() && (counts[word] > 1 || word == "Some") => None,
@@ -157,7 +160,7 @@ impl<'a> Splitter<'a> {
         self.text[..self.at].chars().next_back()
     }
 
-    fn take(&mut self, length: usize, cell: Option<Cell>) {
+    fn take(&mut self, length: usize, cell: Option<PrintedCell>) {
         let (start, end) = (self.at as u32, (self.at + length) as u32);
         self.tokens.push(OutputToken {
             cell,
@@ -171,15 +174,15 @@ impl<'a> Splitter<'a> {
     fn step(&mut self, c: char) {
         if self.format == CellFormat::Packed && self.at_packed_row() {
             while let Some(c) = self.rest().chars().next().filter(|&c| !separates_cells(c)) {
-                let cell = c
-                    .to_digit(10)
-                    .map_or(Cell::Mark(c), |digit| Cell::Number(digit as i32));
+                let cell = c.to_digit(10).map_or(PrintedCell::Mark(c), |digit| {
+                    PrintedCell::Number(digit as i32)
+                });
                 self.take(c.len_utf8(), Some(cell));
             }
         } else if c.is_ascii_digit() || (c == '-' && self.at_minus_sign()) {
             self.number();
         } else if let Some((length, mark)) = self.mark(c) {
-            self.take(length, Some(Cell::Mark(mark)));
+            self.take(length, Some(PrintedCell::Mark(mark)));
         } else if c.is_alphabetic() {
             let length = self.rest().find(|c: char| !c.is_alphabetic());
             self.take(length.unwrap_or(self.rest().len()), None);
@@ -236,7 +239,7 @@ impl<'a> Splitter<'a> {
             _ => room > 0 && is_bar(opener) && after.starts_with(is_bar),
         };
         if closed {
-            self.take(room, Some(Cell::Mark(' ')));
+            self.take(room, Some(PrintedCell::Mark(' ')));
         }
     }
 
@@ -269,7 +272,7 @@ impl<'a> Splitter<'a> {
                 .parse::<f64>()
                 .ok()
                 .filter(|value| value.fract() == 0.0);
-            return self.take(length, value.map(|value| Cell::Number(value as i32)));
+            return self.take(length, value.map(|value| PrintedCell::Number(value as i32)));
         }
         if let Some(length) = clock_at(rest, whole).filter(|_| self.before() != Some(':')) {
             return self.take(length, None);
@@ -287,7 +290,7 @@ impl<'a> Splitter<'a> {
             };
             let too_long = if negative { i32::MIN } else { i32::MAX };
             let number = self.rest()[..piece].parse().unwrap_or(too_long);
-            self.take(piece, Some(Cell::Number(number)));
+            self.take(piece, Some(PrintedCell::Number(number)));
             left -= piece;
         }
     }

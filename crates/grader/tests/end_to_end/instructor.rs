@@ -170,7 +170,10 @@ fn fairness_depends_on_circuits_and_on_the_time_limit() {
              [[group]]\nname = 'a'\npoints = 1\ntours.cases = ['{case}']"
         );
         write(home.path().join("assignment.toml"), toml);
-        Assignment::open(home.path()).unwrap().unfairness().len()
+        Assignment::open(home.path())
+            .unwrap()
+            .fairness_warnings()
+            .len()
     };
     assert_eq!(
         [

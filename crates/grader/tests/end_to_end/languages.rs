@@ -57,7 +57,7 @@ fn run(build: &Build, input: &[&str]) -> Run {
     let mut run = SANDBOX
         .run(&program.job(input, AfterInput::Stop, limits))
         .unwrap();
-    program.make_plain(&mut run);
+    program.simplify_errors(&mut run);
     run
 }
 

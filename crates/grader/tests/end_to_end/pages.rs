@@ -235,7 +235,7 @@ fn poison(value: &mut Value, key: &str) {
         "kind",
     ];
     let is_a_step = |text: &str| {
-        grader::results::Step::ALL
+        grader::results::SearchStep::ALL
             .iter()
             .any(|step| step.name() == text)
     };

@@ -3,7 +3,7 @@
 use std::fs;
 
 use grader::assignment::Assignment;
-use grader::judges::tour::Task;
+use grader::judges::tour::TourTask;
 use grader::results::{Graded, Results};
 use tempfile::TempDir;
 
@@ -67,8 +67,8 @@ fn stored_answers() -> String {
     for case in Assignment::built_in("knights-tour").unwrap().all_cases() {
         let puzzle = case
             .task
-            .get::<Task>()
-            .and_then(|task| task.proper_puzzle());
+            .get::<TourTask>()
+            .and_then(|task| task.valid_puzzle());
         let Some(puzzle) = puzzle else { continue };
         if let Ok(tour) = knights_tour::solve(puzzle.size, puzzle.start) {
             let (size, start) = (puzzle.size, puzzle.start);

@@ -5,7 +5,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use grader::results::{Graded, Results, Step};
+use grader::results::{Graded, Results, SearchStep};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -79,7 +79,7 @@ fn a_missing_undo_is_seen_in_every_language() {
             .map(|step| (step.name, step.file.as_deref()));
         assert_eq!(
             Vec::from_iter(faults),
-            [(Step::Undo, Some(file))],
+            [(SearchStep::Undo, Some(file))],
             "{fixture}"
         );
     }
@@ -143,6 +143,11 @@ fn a_marker_overrules_a_step_with_a_key() {
     browser.wait_until_idle();
     drop(served);
     let graded = &grade(root.path())[0];
-    let undo = graded.examination.search.as_ref().unwrap().step(Step::Undo);
+    let undo = graded
+        .examination
+        .search
+        .as_ref()
+        .unwrap()
+        .step(SearchStep::Undo);
     assert_eq!((graded.score, undo.unwrap().overruled), (Some(75.0), true));
 }

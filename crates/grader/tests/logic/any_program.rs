@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use grader::assignment::{Assignment, TOML_NAME};
 use grader::judges::tour::Puzzle;
-use grader::judges::{Case, Input, Scripted};
+use grader::judges::{Case, Input, ScriptedRunner};
 use grader::report::draw;
 use grader::results::{CaseResult, Verdict};
 use grader::sandbox::{Death, Ending, Run};
@@ -53,7 +53,7 @@ impl Exam {
     /// Judges an imaginary program. A panic in the judge fails the test, because no examiner
     /// catches it here.
     pub fn judge(&self, mut program: impl FnMut(&Input) -> Run) -> Vec<CaseResult> {
-        let mut program = Scripted::new(|input: &Input, _| program(input));
+        let mut program = ScriptedRunner::new(|input: &Input, _| program(input));
         let judgement = self
             .assignment
             .judge_program(&mut program, &self.cases)
@@ -61,7 +61,7 @@ impl Exam {
         let results: Vec<CaseResult> = judgement.results().cloned().collect();
         assert_eq!(results.len(), self.cases.len());
         for (case, result) in self.cases.iter().zip(&results) {
-            assert!(case.gave(result));
+            assert!(case.matches_result(result));
             assert_is_sound(result);
         }
         results

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use grader::assignment::Assignment;
 use grader::judges::Case;
-use grader::judges::tour::Task;
+use grader::judges::tour::TourTask;
 use grader::text::SourceFile;
 
 use crate::support::{assert_contains, edited, grader, run, write};
@@ -69,7 +69,7 @@ fn every_draw_is_fair_varied_and_covered_by_check() {
         assert_contains(&names(&cases), "3x8@3,0");
         let puzzles: Vec<_> = (cases.iter())
             .filter_map(|case| {
-                if let Some(&Task::Solve(puzzle)) = case.task.get() {
+                if let Some(&TourTask::Solve(puzzle)) = case.task.get() {
                     Some(puzzle)
                 } else {
                     None

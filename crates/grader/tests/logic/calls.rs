@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use grader::build::UnbuiltHarnessPart;
-use grader::judges::{Input, Scripted};
+use grader::judges::{Input, ScriptedRunner};
 use grader::results::{Bug, Doubt, Graded, Verdict};
 use grader::sandbox::{Ending, Run};
 use tourboard::{MAX_SIDE, MOVES, Move, Point, Size};
@@ -189,7 +189,7 @@ fn accepted(is_accepted: bool) -> String {
 
 fn check_with(slips: &[Slip], too_large: Option<&Run>, unbuilt_parts: &[&str]) -> Graded {
     let assignment = edited("tourboard", &[]).unwrap();
-    let mut program = Scripted::new(|input: &Input, _| harness(slips, too_large, input));
+    let mut program = ScriptedRunner::new(|input: &Input, _| harness(slips, too_large, input));
     let unbuilt_parts = unbuilt_parts.iter().map(|&part| UnbuiltHarnessPart {
         part: part.into(),
         declaration: format!("{part}()"),

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use grader::assignment::Assignment;
-use grader::course::table::Table;
+use grader::course::table::InputTable;
 use grader::course::{self, Roster};
 use grader::marks::score;
 use grader::results::{Examination, Graded, Results};
@@ -93,7 +93,7 @@ impl OutFolder {
         let said = Outcome::from(output).expect_code(0).stderr;
         assert_eq!(before[..3], after[..3], "the encoding is kept");
         let [before, after] =
-            [before, after].map(|bytes| Table::parse(&bytes, people::identifies, "").unwrap());
+            [before, after].map(|bytes| InputTable::parse(&bytes, people::identifies, "").unwrap());
         assert_eq!(
             (&before.header.cells, before.rows.len()),
             (&after.header.cells, after.rows.len())

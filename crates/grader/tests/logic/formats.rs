@@ -3,9 +3,9 @@
 
 use std::fs;
 
-use grader::assignment::policy::{Penalty, Rule};
+use grader::assignment::policy::{Penalty, UnknownTimeRule};
 use grader::assignment::{Assignment, Group, GroupKind, Policy, TOML_NAME};
-use grader::judges::{Input, Scripted};
+use grader::judges::{Input, ScriptedRunner};
 use grader::results::{Doubt, Results};
 use grader::sandbox::{Ending, Limits};
 use serde_json::Value;
@@ -175,7 +175,7 @@ fn assert_policy(policy: &Policy) {
     );
     assert_eq!(
         [policy.when_unknown, policy.when_marked_late],
-        [Rule::OnTime, Rule::OneDay]
+        [UnknownTimeRule::OnTime, UnknownTimeRule::OneDay]
     );
 }
 
@@ -184,7 +184,7 @@ fn assert_policy(policy: &Policy) {
 fn every_case_of_each_assignment_is_what_it_was() {
     for (name, came_from) in FROZEN {
         let assignment = frozen(name, came_from);
-        let mut silent = Scripted::new(|_: &Input, _| printing("", Ending::Exited(0)));
+        let mut silent = ScriptedRunner::new(|_: &Input, _| printing("", Ending::Exited(0)));
         let mut found = String::new();
         for case in graded(&assignment, &assignment.all_cases(), &mut silent)
             .examination

@@ -1,8 +1,8 @@
 //! Tests the `game` judge and its scenarios. A script imitates each student's game.
 
 use grader::judges::game::Scenario::{self, *};
-use grader::judges::game::{GameJudge, SIZE, Task};
-use grader::judges::{Case, Input, Judge, Scripted};
+use grader::judges::game::{GameJudge, GameTask, SIZE};
+use grader::judges::{Case, Input, Judge, ScriptedRunner};
 use grader::results::{Bug, Doubt, Finding};
 use grader::sandbox::Run;
 use tourboard::{MOVES, MoveError, Point};
@@ -42,12 +42,12 @@ fn judged(scenario: Scenario, habits: Habits, slip: Option<Slip>, watched: bool)
 fn judged_by(scenario: Scenario, play: impl Fn(&[String]) -> Run) -> Judged {
     let case = Case::new(
         "game",
-        Task {
+        GameTask {
             scenario,
             games: scenario.games(VARIANT),
         },
     );
-    let mut program = Scripted::new(|input: &Input, _| play(&input.lines));
+    let mut program = ScriptedRunner::new(|input: &Input, _| play(&input.lines));
     let judge = GameJudge::default();
     let habits = judge.learn(&mut program).unwrap();
     let mut judgement = judge.judge(&mut program, &habits, &[case]).unwrap();
@@ -206,9 +206,9 @@ fn a_failure_that_may_come_from_how_the_game_was_played_is_not_proven() {
         let scenarios = [LegalMoves, Visited, LeftEdge, DeadEnd];
         let cases = scenarios.map(|scenario| {
             let games = scenario.games(VARIANT);
-            Case::new(scenario.to_string(), Task { scenario, games })
+            Case::new(scenario.to_string(), GameTask { scenario, games })
         });
-        let mut program = Scripted::new(|input: &Input, _| {
+        let mut program = ScriptedRunner::new(|input: &Input, _| {
             players::play(asking_for(asks_for), Some(slip), &input.lines, true)
         });
         let judge = GameJudge::default();

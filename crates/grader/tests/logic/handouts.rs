@@ -10,7 +10,7 @@ use std::sync::Mutex;
 
 use grader::assignment::{Assignment, example_names};
 use grader::judges::AnyJudge;
-use grader::judges::{Input, Scripted};
+use grader::judges::{Input, ScriptedRunner};
 use grader::results::{Bug, Doubt, Graded};
 use grader::sandbox::Ending;
 use knights_tour::{Point, Size, warnsdorff_is_safe, warnsdorff_walk};
@@ -27,7 +27,7 @@ type Program = dyn Fn(&[i32]) -> String;
 /// Grades an imaginary program. `program` gets the numbers in its arguments and input, and returns
 /// its output.
 fn mark(assignment: &Assignment, program: impl Fn(&[i32]) -> String) -> Graded {
-    let mut program = Scripted::new(|input: &Input, _| {
+    let mut program = ScriptedRunner::new(|input: &Input, _| {
         let text = [input.args.join(" "), input.lines.join(" ")].join(" ");
         let numbers = text
             .split(|c: char| !c.is_ascii_digit())

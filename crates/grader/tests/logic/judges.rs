@@ -2,7 +2,7 @@
 //! damaged at random.
 
 use grader::judges::Input;
-use grader::judges::Scripted;
+use grader::judges::ScriptedRunner;
 use grader::results::CaseResult;
 use grader::sandbox::Ending;
 use grader::sandbox::Run;
@@ -147,7 +147,7 @@ fn printing_every_answer_does_not_pass_unasked() {
     let careless = grader::assignment::Assignment::from_files("", files).unwrap();
     let all =
         "2023 is a common year. 2024 is a leap year. 1900 is a common year. 2400 is a leap year.";
-    let mut program = Scripted::new(|_: &Input, _| printing(all, Ending::Exited(0)));
+    let mut program = ScriptedRunner::new(|_: &Input, _| printing(all, Ending::Exited(0)));
     let [caught, doubted] = [careful, careless]
         .map(|assignment| graded(&assignment, &assignment.all_cases(), &mut program));
     assert_eq!(caught.score, Some(0.0));

@@ -9,7 +9,7 @@ mod regrades;
 mod total_score;
 
 use grader::assignment::{Assignment, LoadError};
-use grader::course::{self, Class};
+use grader::course::{self, ClassSubmissions};
 use grader::marks::{Adjustments, score_in_class};
 use grader::results::{Doubt, Examination, Finding, Graded, Repair, RepairEdit, Verdict};
 use grader::text::SourceFile;
@@ -46,7 +46,7 @@ fn quiz(more: &[&str]) -> Result<Assignment, LoadError> {
     Assignment::from_files("assignment.toml", vec![toml])
 }
 
-fn class_of(paths: &[&str], assignment: &Assignment) -> Class {
+fn class_of(paths: &[&str], assignment: &Assignment) -> ClassSubmissions {
     let root = TempDir::new().unwrap();
     paths
         .iter()
@@ -55,7 +55,11 @@ fn class_of(paths: &[&str], assignment: &Assignment) -> Class {
 }
 
 /// Scores a class in which every case passed, with markers' files named `0.csv` and so on.
-fn grade(assignment: &Assignment, class: &Class, files: &[&str]) -> Result<Vec<Graded>, String> {
+fn grade(
+    assignment: &Assignment,
+    class: &ClassSubmissions,
+    files: &[&str],
+) -> Result<Vec<Graded>, String> {
     let files: Vec<_> = files
         .iter()
         .enumerate()

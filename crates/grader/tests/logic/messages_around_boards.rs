@@ -6,7 +6,7 @@ use crate::solvers::solve;
 use crate::scripts::printing;
 use crate::support::repo;
 use grader::assignment::Assignment;
-use grader::judges::{Input, Scripted};
+use grader::judges::{Input, ScriptedRunner};
 use grader::sandbox::Ending;
 
 use std::fs;
@@ -60,10 +60,11 @@ fn a_denial_survives_a_spin_at_the_end_of_input() {
 /// that cannot report when it reads.
 fn as_graded(output: &str, assignment: &Assignment) -> String {
     let case = assignment.case_named("4x4@0,0").unwrap();
-    let mut program = Scripted::new(|input: &Input, _| match input.lines.join(" ").as_str() {
-        "4 4 (0, 0)" => printing(output, Ending::Exited(0)),
-        _ => solve("as-in-the-handout", input),
-    });
+    let mut program =
+        ScriptedRunner::new(|input: &Input, _| match input.lines.join(" ").as_str() {
+            "4 4 (0, 0)" => printing(output, Ending::Exited(0)),
+            _ => solve("as-in-the-handout", input),
+        });
     let judgement = assignment.judge_program(&mut program, &[case]).unwrap();
     judgement.cases[0].result.finding.verdict.to_string()
 }

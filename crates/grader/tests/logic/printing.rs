@@ -3,7 +3,7 @@
 
 pub mod layouts;
 
-use grader::judges::tour::{Puzzle, Question, verify};
+use grader::judges::tour::{Puzzle, TourQuestion, verify};
 use grader::results::Finding;
 use tourboard::{Point, Size};
 
@@ -11,9 +11,9 @@ use tourboard::{Point, Size};
 pub fn finding(
     output: impl AsRef<[u8]>,
     puzzle: Puzzle,
-    change: impl FnOnce(&mut Question),
+    change: impl FnOnce(&mut TourQuestion),
 ) -> Option<Finding> {
-    let mut question = Question::new(puzzle);
+    let mut question = TourQuestion::new(puzzle);
     change(&mut question);
     verify(output.as_ref(), &question)
 }

@@ -2,14 +2,14 @@
 
 use std::fs;
 
-use grader::build::{Cost, FIX_TABLE};
+use grader::build::{FIX_TABLE, FixCost};
 use grader::repair::edit::applied;
 use grader::repair::{operators, rules};
 use grader::source::{Grammar, Source};
 
 use crate::support::{assert_snapshot, repo};
 
-fn propose(sources: &[&Source]) -> Vec<grader::repair::edit::Edit> {
+fn propose(sources: &[&Source]) -> Vec<grader::repair::edit::CandidateEdit> {
     operators::propose(sources, "")
 }
 
@@ -256,7 +256,7 @@ fn the_edits_of_each_sample_are_as_listed() {
 fn each_charged_fix_fixes_its_own_example() {
     for fix in &FIX_TABLE.fixes {
         assert!(!fix.error.is_match(""), "{} fits every error", fix.id);
-        if let Cost::Charged(charged) = &fix.cost {
+        if let FixCost::Charged(charged) = &fix.cost {
             let [wrong, right] = &charged.example;
             let whole = 0..wrong.len();
             let matches = rules::matches(&charged.find, &charged.replace, "", wrong, whole.clone());

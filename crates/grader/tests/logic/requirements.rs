@@ -85,7 +85,9 @@ fn all_the_code_that_students_are_given_parses() {
             .iter()
             .filter(|file| assignment.language_of(&file.path).is_some())
         {
-            let flaw = grader::source::Source::read(file).syntax().flaw;
+            let flaw = grader::source::Source::read(file)
+                .syntax()
+                .first_unparsed_line;
             assert_eq!(flaw, None, "{name}/{}", file.path);
         }
     }

@@ -2,7 +2,7 @@
 //! have a bug.
 
 use grader::assignment::Assignment;
-use grader::judges::{Input, Scripted};
+use grader::judges::{Input, ScriptedRunner};
 use grader::results::Graded;
 use grader::sandbox::{Ending, Run};
 use grader::source::Source;
@@ -75,7 +75,7 @@ fn harness(input: &Input, is_free: IsFree) -> Run {
 fn grade(mut script: impl FnMut(&Input) -> Run) -> (Graded, usize) {
     let assignment = Assignment::built_in("tourboard-open").unwrap();
     let source = Source::new("tourboard.h", HEADER);
-    let mut program = Scripted::new(|input: &Input, _| script(input));
+    let mut program = ScriptedRunner::new(|input: &Input, _| script(input));
     program.conditions.class = Some(ClassOutline::of(
         find_class(&source, "TourBoard").unwrap(),
         &[&source],

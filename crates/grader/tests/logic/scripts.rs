@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use grader::assignment::Assignment;
-use grader::examine::{Examiner, Keep};
+use grader::examine::{Examiner, KeptOutput};
 use grader::judges::{Case, Runner};
 use grader::marks::score;
 use grader::results::{Finding, Graded};
@@ -12,8 +12,8 @@ use grader::submission::Submission;
 
 pub fn graded(assignment: &Assignment, cases: &[Case], program: &mut dyn Runner) -> Graded {
     let sandbox = Sandbox::portable();
-    let examination =
-        Examiner::new(assignment, &sandbox, cases, Keep::Everything).examine_scripted(program);
+    let examination = Examiner::new(assignment, &sandbox, cases, KeptOutput::Everything)
+        .examine_scripted(program);
     score(assignment, &Submission::default(), examination)
 }
 

@@ -1,6 +1,6 @@
 //! Tests how a solver's search is followed, and what its steps earn. A script imitates each solver.
 
-use grader::results::{Bug, Graded, SearchKind, SearchReport, Step, sentences};
+use grader::results::{Bug, Graded, SearchKind, SearchReport, SearchStep, sentences};
 
 use crate::scripts::{finding, graded};
 use crate::support::{assert_contains, edited};
@@ -34,7 +34,7 @@ fn report(graded: &Graded) -> &SearchReport {
     graded.examination.search.as_ref().unwrap()
 }
 
-fn faults(graded: &Graded) -> Vec<Step> {
+fn faults(graded: &Graded) -> Vec<SearchStep> {
     report(graded).faults().map(|step| step.name).collect()
 }
 
@@ -55,14 +55,14 @@ fn every_step_of_a_right_search_holds_however_the_board_is_kept() {
 #[test]
 fn each_mistake_is_charged_to_one_step_and_names_its_line() {
     for (mistake, step, line) in [
-        ("start-unmarked", Step::Start, None),
-        ("bad-offset", Step::KnightMoves, Some(CALLS_ITSELF)),
-        ("one-row-too-many", Step::Edges, Some(TESTS_A_SQUARE)),
-        ("revisits", Step::FreeSquares, Some(MARKS_A_SQUARE)),
-        ("seven-moves", Step::EveryMove, Some(RETURNS_FALSE)),
-        ("no-undo", Step::Undo, Some(CALLS_ITSELF)),
-        ("one-short", Step::Finish, Some(RETURNS_TRUE)),
-        ("silent", Step::Output, None),
+        ("start-unmarked", SearchStep::Start, None),
+        ("bad-offset", SearchStep::KnightMoves, Some(CALLS_ITSELF)),
+        ("one-row-too-many", SearchStep::Edges, Some(TESTS_A_SQUARE)),
+        ("revisits", SearchStep::FreeSquares, Some(MARKS_A_SQUARE)),
+        ("seven-moves", SearchStep::EveryMove, Some(RETURNS_FALSE)),
+        ("no-undo", SearchStep::Undo, Some(CALLS_ITSELF)),
+        ("one-short", SearchStep::Finish, Some(RETURNS_TRUE)),
+        ("silent", SearchStep::Output, None),
     ] {
         for design in ["plain", "x-first", "free-is-minus-one"] {
             let graded = check(FAILS, &format!("{design} {mistake}"));
@@ -75,9 +75,12 @@ fn each_mistake_is_charged_to_one_step_and_names_its_line() {
 #[test]
 fn one_mistake_does_not_hide_the_others() {
     let graded = check(FAILS, "one-row-too-many no-undo silent");
-    assert_eq!(faults(&graded), [Step::Edges, Step::Undo, Step::Output]);
+    assert_eq!(
+        faults(&graded),
+        [SearchStep::Edges, SearchStep::Undo, SearchStep::Output]
+    );
     let graded = check(FAILS, "seven-moves drops-the-result");
-    assert_eq!(faults(&graded), [Step::EveryMove, Step::Finish]);
+    assert_eq!(faults(&graded), [SearchStep::EveryMove, SearchStep::Finish]);
 }
 
 #[test]
@@ -93,7 +96,7 @@ fn the_message_says_what_happened_and_the_replay_stops_there() {
             "On 3x4 from (0, 0), your knight went from {from:?} to {to:?}, which is not a knight's move."
         )
     );
-    assert_eq!(replay.broken, Some(Step::KnightMoves));
+    assert_eq!(replay.broken, Some(SearchStep::KnightMoves));
 }
 
 #[test]
@@ -106,7 +109,7 @@ fn a_program_that_passes_every_case_is_never_accused() {
 #[test]
 fn a_move_that_is_left_out_is_not_put_down_to_a_missing_undo() {
     let graded = check(FAILS, "seven-moves no-undo");
-    assert_eq!(faults(&graded), [Step::EveryMove, Step::Undo]);
+    assert_eq!(faults(&graded), [SearchStep::EveryMove, SearchStep::Undo]);
 }
 
 #[test]
@@ -124,7 +127,7 @@ fn more_mistakes_earn_less() {
 #[test]
 fn a_step_that_was_never_tested_earns_nothing_and_a_person_is_asked() {
     let graded = check(FAILS, "greedy");
-    assert_eq!(report(&graded).step(Step::Undo).unwrap().held, None);
+    assert_eq!(report(&graded).step(SearchStep::Undo).unwrap().held, None);
     assert!(graded.score < check(FAILS, "seven-moves").score);
     assert!(graded.needs_review);
 }
@@ -148,7 +151,7 @@ fn steps_earn_only_where_the_assignment_says_so_and_by_its_weights() {
     let plain = check_with(FAILS, "one-short", &WITHOUT_CREDIT);
     assert_eq!(
         (faults(&plain), &plain.steps[..]),
-        (vec![Step::Finish], &[][..])
+        (vec![SearchStep::Finish], &[][..])
     );
     let score_with = |weights| check_with(FAILS, "one-short", &[(WEIGHTS, weights)]).score;
     assert_eq!(score_with(""), Some(67.5));

@@ -13,7 +13,7 @@ use std::io::{Cursor, Write};
 use std::path::Path;
 
 use grader::assignment::Assignment;
-use grader::course::{self, Class};
+use grader::course::{self, ClassSubmissions};
 use grader::submission::Submission;
 use grader::text::SourceFile;
 use tempfile::TempDir;
@@ -50,7 +50,7 @@ fn zip<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-fn class(path: &Path) -> Class {
+fn class(path: &Path) -> ClassSubmissions {
     course::read_class(path, &assignment(""), None, &[]).unwrap()
 }
 
@@ -58,7 +58,7 @@ fn one<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Submission {
     course::read_one(folder(files).path(), &assignment("")).unwrap()
 }
 
-fn ids(class: &Class) -> Vec<&str> {
+fn ids(class: &ClassSubmissions) -> Vec<&str> {
     class
         .submissions
         .iter()

@@ -5,9 +5,9 @@ mod input_formats;
 mod partial_credit;
 mod saying_no_tour;
 
-use grader::judges::tour::{Convention, Habits};
-use grader::judges::{AnyJudge, Input, Judge, Scripted};
-use grader::results::{Bug, Doubt, Examination, Fault, Graded, Verdict, sentences};
+use grader::judges::tour::{SolverConvention, SolverHabits};
+use grader::judges::{AnyJudge, Input, Judge, ScriptedRunner};
+use grader::results::{Bug, Doubt, Examination, Graded, TourFault, Verdict, sentences};
 use grader::sandbox::Ending;
 
 use crate::scripts::{finding, graded, printing};
@@ -16,7 +16,7 @@ use crate::support::{assert_contains, edited};
 
 fn check_with(habits: &str, edits: &[(&str, &str)]) -> Graded {
     let assignment = edited("knights-tour", edits).unwrap();
-    let mut solver = Scripted::new(|input: &Input, _| solve(habits, input));
+    let mut solver = ScriptedRunner::new(|input: &Input, _| solve(habits, input));
     graded(&assignment, &assignment.drawn_cases(7), &mut solver)
 }
 
@@ -61,7 +61,7 @@ fn what_happens_around_a_right_answer_costs_nothing() {
 #[test]
 fn a_case_that_is_worth_no_points_causes_no_doubt() {
     let assignment = edited("knights-tour", &[]).unwrap();
-    let mut spinning = Scripted::new(|input: &Input, _| match input.lines.last() {
+    let mut spinning = ScriptedRunner::new(|input: &Input, _| match input.lines.last() {
         Some(start) if start == "(7, 7)" => printing("Again? ".repeat(99), Ending::OutputLimit),
         _ => solve("as-in-the-handout", input),
     });
@@ -76,13 +76,16 @@ fn circuits_can_be_required() {
         "as-in-the-handout",
         &[("circuit = false", "circuit = true"), all, all, all],
     );
-    assert_eq!(finding(&graded, "5x5@0,0").fault, Some(Fault::NotClosed));
+    assert_eq!(
+        finding(&graded, "5x5@0,0").fault,
+        Some(TourFault::NotClosed)
+    );
 }
 
 #[test]
 fn a_panic_of_ours_is_a_grader_error_and_no_score() {
     let assignment = edited("knights-tour", &[]).unwrap();
-    let mut panicking = Scripted::new(|_: &Input, _| panic!("a bug in the grader"));
+    let mut panicking = ScriptedRunner::new(|_: &Input, _| panic!("a bug in the grader"));
     let graded = graded(&assignment, &assignment.drawn_cases(7), &mut panicking);
     assert_eq!((graded.score, graded.needs_review), (None, true));
     assert!(matches!(
@@ -97,7 +100,7 @@ fn a_panic_of_ours_is_a_grader_error_and_no_score() {
 fn a_solver_whose_search_is_not_seen_is_also_given_boards_that_are_not_listed() {
     let assignment = edited("knights-tour", &[]).unwrap();
     let failure_of = |refuses_a_side_of_nine: bool| {
-        let mut solver = Scripted::new(|input: &Input, _| {
+        let mut solver = ScriptedRunner::new(|input: &Input, _| {
             let habits = match input.lines.iter().any(|line| line == "9") {
                 true if refuses_a_side_of_nine => "knows-one-tour",
                 _ => "as-in-the-handout",

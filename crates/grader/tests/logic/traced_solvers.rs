@@ -3,9 +3,9 @@
 
 use std::sync::Arc;
 
-use grader::judges::{Conditions, Input, Runner, Scripted};
+use grader::judges::{Conditions, Input, Runner, ScriptedRunner};
 use grader::sandbox::{Ending, Limits, Run, SandboxError};
-use grader::trace::{Access, Event, Index, MOST_EVENTS, Site, SiteKind, Trace, Value};
+use grader::trace::{Access, Index, MOST_EVENTS, SiteKind, Trace, TraceEvent, TraceSite, Value};
 use tourboard::{MOVES, Point, Size};
 
 use crate::scripts::printing;
@@ -39,7 +39,7 @@ impl<'a> TracedSolver<'a> {
             conditions: Conditions {
                 follows_search: true,
                 requires_recursion: true,
-                ..Scripted::new(|input: &Input, _| solve(answers, input)).conditions
+                ..ScriptedRunner::new(|input: &Input, _| solve(answers, input)).conditions
             },
             traced_inputs: Vec::new(),
         }
@@ -85,8 +85,8 @@ impl Runner for TracedSolver<'_> {
     }
 }
 
-fn sites() -> Arc<[Site]> {
-    let each = (0..=RETURNS_FALSE).map(|line| Site {
+fn sites() -> Arc<[TraceSite]> {
+    let each = (0..=RETURNS_FALSE).map(|line| TraceSite {
         file: "tour.cpp".into(),
         line,
         kind: match line {
@@ -104,7 +104,7 @@ struct Search<'a> {
     habits: Vec<&'a str>,
     size: Size,
     board: Vec<Vec<i64>>,
-    events: Vec<Event>,
+    events: Vec<TraceEvent>,
 }
 
 impl Search<'_> {
@@ -151,7 +151,7 @@ impl Search<'_> {
             (false, true) => Index::Two(x, y),
             (false, false) => Index::Two(y, x),
         };
-        self.events.push(Event::Access(Access {
+        self.events.push(TraceEvent::Access(Access {
             site,
             array: 1,
             index,
@@ -162,7 +162,7 @@ impl Search<'_> {
     }
 
     fn solve(&mut self, from: Point, number: i64) -> bool {
-        self.events.push(Event::Call {
+        self.events.push(TraceEvent::Call {
             site: CALLS_ITSELF,
             arguments: [None; 8],
         });
@@ -174,7 +174,7 @@ impl Search<'_> {
         };
         let value = is_found.into();
         self.events
-            .extend([Event::Return { site, value }, Event::Leave]);
+            .extend([TraceEvent::Return { site, value }, TraceEvent::Leave]);
         is_found
     }
 

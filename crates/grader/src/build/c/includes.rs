@@ -6,7 +6,7 @@
 
 use crate::build::fixes::table::{FIX_TABLE, StandIn, stand_in_text};
 use crate::build::plan::BuildPlan;
-use crate::build::sources::{Link, Sources, Target, harmless};
+use crate::build::sources::{IncludeTarget, Link, Sources, safe_for_compiler};
 use crate::source::{Include, OURS, Source, is_standard_header};
 use crate::text::path;
 
@@ -25,13 +25,13 @@ pub fn redirect(sources: &mut Sources, user: &str, links: &[Link]) {
 /// `#include` in the file `user` needs no change.
 fn rewritten(link: &Link, user: &str) -> Option<String> {
     match &link.target {
-        Target::AsTyped(_) | Target::OtherFile => None,
-        Target::Elsewhere(target) => Some(match target.strip_prefix(path::folder(user)) {
+        IncludeTarget::AsTyped(_) | IncludeTarget::OtherFile => None,
+        IncludeTarget::Elsewhere(target) => Some(match target.strip_prefix(path::folder(user)) {
             Some(below) => format!("\"{below}\""),
             None => format!("\"{}{target}\"", "../".repeat(path::depth(user))),
         }),
-        Target::System => {
-            let wanted = harmless(&link.include.path());
+        IncludeTarget::System => {
+            let wanted = safe_for_compiler(&link.include.path());
             let lower = wanted.to_lowercase();
             (stand_in(&lower).is_some() || has_wrong_case(&wanted)).then(|| format!("<{lower}>"))
         }
@@ -43,16 +43,19 @@ fn rewritten(link: &Link, user: &str) -> Option<String> {
 pub fn report(plan: &mut BuildPlan, user: &str, links: &[Link]) {
     for Link { include, target } in links {
         match target {
-            Target::AsTyped(_) | Target::OtherFile => {}
-            Target::Elsewhere(target) => note_misspelling(&mut plan.sources, user, include, target),
-            Target::System => fix_system_include(plan, include),
+            IncludeTarget::AsTyped(_) | IncludeTarget::OtherFile => {}
+            IncludeTarget::Elsewhere(target) => {
+                note_misspelling(&mut plan.sources, user, include, target)
+            }
+            IncludeTarget::System => fix_system_include(plan, include),
         }
     }
 }
 
 fn note_misspelling(sources: &mut Sources, user: &str, include: &Include, target: &str) {
     let typed = &include.typed;
-    let is_misspelt = path::name(&harmless(typed)) != path::name(target) || typed.contains('\\');
+    let is_misspelt =
+        path::name(&safe_for_compiler(typed)) != path::name(target) || typed.contains('\\');
     if is_misspelt && !user.starts_with(OURS) && !target.starts_with(OURS) {
         sources.note(format!(
             "{user} includes \"{typed}\", but the file is called {target}. Write the exact name \
@@ -63,7 +66,7 @@ fn note_misspelling(sources: &mut Sources, user: &str, include: &Include, target
 }
 
 fn fix_system_include(plan: &mut BuildPlan, include: &Include) {
-    let wanted = harmless(&include.path());
+    let wanted = safe_for_compiler(&include.path());
     let lower = wanted.to_lowercase();
     if let Some(stand_in) = stand_in(&lower) {
         plan.sources.note(format!(

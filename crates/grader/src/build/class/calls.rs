@@ -5,7 +5,7 @@
 //! Each `case` is marked as a separate harness part (see `build/harness.rs`). If one call does not
 //! compile, it is removed and the others still run.
 
-use crate::source::class::{Called, ClassOutline, Method, Parameter, Takes};
+use crate::source::class::{CallForm, ClassOutline, Method, Parameter, ParameterKind};
 
 /// The name of the harness part that surrounds all of the calls. No call works without it.
 pub const CLASS_PART: &str = "class";
@@ -73,10 +73,13 @@ fn call(method: &Method) -> Option<String> {
     for (place, parameter) in method.parameters.iter().enumerate() {
         let name = format!("grader_{place}");
         before += &format!("{}; ", variable(parameter, &name, &mut used)?);
-        if parameter.takes == Takes::Array {
+        if parameter.takes == ParameterKind::Array {
             after += &format!("grader::keep_filled({name}); ");
         } else if parameter.is_writable
-            && matches!(parameter.takes, Takes::Number | Takes::Point | Takes::List)
+            && matches!(
+                parameter.takes,
+                ParameterKind::Number | ParameterKind::Point | ParameterKind::List
+            )
         {
             after += &format!("grader::keep({name}); ");
         }
@@ -94,23 +97,23 @@ fn call(method: &Method) -> Option<String> {
 fn variable(parameter: &Parameter, name: &str, used: &mut usize) -> Option<String> {
     let (kind, first) = (&parameter.type_name, *used);
     Some(match parameter.takes {
-        Takes::Number => {
+        ParameterKind::Number => {
             *used += 1;
             format!("{kind} {name} = static_cast<{kind}>(grader_in[{first}])")
         }
-        Takes::Point => {
+        ParameterKind::Point => {
             *used += 2;
             format!(
                 "{kind} {name}{{grader_in[{first}], grader_in[{}]}}",
                 first + 1
             )
         }
-        Takes::Output => format!("::std::ostream &{name} = ::std::cout"),
-        Takes::Input => format!("::std::istream &{name} = ::std::cin"),
-        Takes::Board => format!("grader_class &{name} = grader_it"),
-        Takes::Array => format!("{kind} {name}[16]; grader::dirty({name}, sizeof {name})"),
-        Takes::List => format!("{kind} {name}"),
-        Takes::Unknown => return None,
+        ParameterKind::Output => format!("::std::ostream &{name} = ::std::cout"),
+        ParameterKind::Input => format!("::std::istream &{name} = ::std::cin"),
+        ParameterKind::Board => format!("grader_class &{name} = grader_it"),
+        ParameterKind::Array => format!("{kind} {name}[16]; grader::dirty({name}, sizeof {name})"),
+        ParameterKind::List => format!("{kind} {name}"),
+        ParameterKind::Unknown => return None,
     })
 }
 
@@ -118,25 +121,25 @@ fn variable(parameter: &Parameter, name: &str, used: &mut usize) -> Option<Strin
 fn expression(method: &Method, mut arguments: Vec<String>) -> String {
     let name = &method.name;
     let assigned = arguments
-        .pop_if(|_| method.called == Called::Assigned)
+        .pop_if(|_| method.called == CallForm::Assigned)
         .unwrap_or_default();
     let list = arguments.join(", ");
     match method.called {
         // Leave out the brackets. `new T()` would zero a class that has no constructor, and hide
         // that the student never initialised its members.
-        Called::Constructor if list.is_empty() => {
+        CallForm::Constructor if list.is_empty() => {
             "grader::made(new (grader::room()) grader_class)".into()
         }
-        Called::Constructor => format!("grader::made(new (grader::room()) grader_class({list}))"),
-        Called::Destructor => "grader_it.~grader_class(); grader::made(0)".into(),
-        Called::Assigned => format!("grader_it.{name}({list}) = {assigned}"),
-        Called::Free if name == "operator<<" || name == "operator>>" => {
+        CallForm::Constructor => format!("grader::made(new (grader::room()) grader_class({list}))"),
+        CallForm::Destructor => "grader_it.~grader_class(); grader::made(0)".into(),
+        CallForm::Assigned => format!("grader_it.{name}({list}) = {assigned}"),
+        CallForm::Free if name == "operator<<" || name == "operator>>" => {
             arguments.join(&name["operator".len()..])
         }
-        Called::Free => format!("({name}({list}), grader::Keep())"),
-        Called::Member if method.is_const => {
+        CallForm::Free => format!("({name}({list}), grader::Keep())"),
+        CallForm::Member if method.is_const => {
             format!("(static_cast<const grader_class &>(grader_it).{name}({list}), grader::Keep())")
         }
-        Called::Member => format!("(grader_it.{name}({list}), grader::Keep())"),
+        CallForm::Member => format!("(grader_it.{name}({list}), grader::Keep())"),
     }
 }

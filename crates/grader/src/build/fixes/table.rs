@@ -33,13 +33,13 @@ pub struct Fix {
     /// first capture group that matched.
     pub error: LazyPattern,
     #[serde(flatten)]
-    pub cost: Cost,
+    pub cost: FixCost,
 }
 
 /// Whether a fix costs the student marks.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Cost {
+pub enum FixCost {
     /// Some other compiler accepts the code. The build applies the fix, and the student loses no
     /// marks.
     Free(FreeFix),

@@ -16,12 +16,12 @@ use crate::assignment::Assignment;
 use crate::build::Toolchain;
 use crate::commands::output::{CommandStatus, print_to_stderr, warn, write_file};
 use crate::course;
-use crate::examine::{Examiner, Keep};
+use crate::examine::{Examiner, KeptOutput};
 use crate::marks::{Adjustment, score_in_class};
 use crate::pipeline::{Observer, Pipeline};
 use crate::report::Feedback;
 use crate::report::gradescope::GradescopeReport;
-use crate::results::{HandedIn, Results, Site};
+use crate::results::{CoursePlatform, HandedIn, Results};
 use crate::sandbox::Sandbox;
 use crate::submission::InputError;
 
@@ -131,7 +131,7 @@ fn grade(root: &Path) -> anyhow::Result<Feedback> {
         submission.handed_in = handed_in(root);
     }
     let cases = assignment.drawn_cases(settings.seed);
-    let mut examiner = Examiner::new(&assignment, &sandbox, &cases, Keep::Excerpts);
+    let mut examiner = Examiner::new(&assignment, &sandbox, &cases, KeptOutput::Excerpts);
     examiner.deadline = Some(deadline);
     examiner.grader_folder = Some(root.join(GRADER_FOR_CHECKERS));
     let examination = Pipeline::new(&examiner).run(&submission, &Deadline(deadline))?;
@@ -156,7 +156,7 @@ fn grade(root: &Path) -> anyhow::Result<Feedback> {
         print_to_stderr(&format!("Needs review: {doubt}"));
     }
     let results = Results {
-        origin: Site::Gradescope,
+        origin: CoursePlatform::Gradescope,
         ..assignment.blank_results(settings.check_as, sandbox.is_contained())
     };
     Ok(Feedback {

@@ -41,7 +41,7 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     if args.for_students {
         let public = assignment.for_students()?;
         write_new(&args.dir, &public.files)?;
-        if let Some(warning) = assignment.points_that_differ() {
+        if let Some(warning) = assignment.handout_points_warning() {
             warn(&warning);
         }
         let hidden = counted(

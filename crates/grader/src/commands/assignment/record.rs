@@ -14,7 +14,7 @@ use crate::commands::model_answers;
 use crate::commands::output::{CommandStatus, print, write_file};
 use crate::commands::paths::assignment_folder;
 use crate::commands::spinner::with_spinner;
-use crate::examine::{Examiner, Keep};
+use crate::examine::{Examiner, KeptOutput};
 use crate::judges::Case;
 use crate::sandbox::Sandbox;
 use crate::submission::Submission;
@@ -92,7 +92,7 @@ fn answers_of(
     cases: &[Case],
 ) -> anyhow::Result<Result<BTreeMap<String, String>, String>> {
     let sandbox = Sandbox::for_own_code();
-    let examiner = Examiner::new(assignment, &sandbox, cases, Keep::Excerpts);
+    let examiner = Examiner::new(assignment, &sandbox, cases, KeptOutput::Excerpts);
     let program = match build(model, &examiner)? {
         Ok(program) => program,
         Err(reason) => return Ok(Err(format!("does not compile: {reason}"))),

@@ -12,7 +12,7 @@ use crate::commands::model_answers;
 use crate::commands::output::{CommandStatus, print};
 use crate::commands::paths::assignment_folder;
 use crate::commands::spinner::with_spinner;
-use crate::examine::{Examiner, Keep};
+use crate::examine::{Examiner, KeptOutput};
 use crate::marks::score;
 use crate::pipeline::Pipeline;
 use crate::requirements::Check;
@@ -68,7 +68,7 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     }
 
     let (sandbox, cases) = (Sandbox::for_own_code(), assignment.all_cases());
-    let examiner = Examiner::new(&assignment, &sandbox, &cases, Keep::Excerpts);
+    let examiner = Examiner::new(&assignment, &sandbox, &cases, KeptOutput::Excerpts);
     let examinations: Vec<Examination> =
         with_spinner("Testing the starter code and model answers", || {
             samples
@@ -77,8 +77,8 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
                 .collect::<anyhow::Result<_>>()
         })?;
 
-    let mut warnings = assignment.unfairness();
-    warnings.extend(assignment.points_that_differ());
+    let mut warnings = assignment.fairness_warnings();
+    warnings.extend(assignment.handout_points_warning());
     // Test the assignment's checker, unless grading already failed with an error. If the checker
     // fails even on a model answer, that error is enough to report.
     if let Some(checker) = examiner.checker()

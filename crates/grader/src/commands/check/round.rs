@@ -16,8 +16,8 @@ use super::target::CheckTarget;
 use crate::assignment::Assignment;
 use crate::build::BuildCache;
 use crate::commands::spinner::{StatusLine, with_spinner, with_status_line};
-use crate::examine::{Examiner, Keep, LastPass};
-use crate::judges::{Case, Listener, Progress};
+use crate::examine::{Examiner, KeptOutput, PassingRunCache};
+use crate::judges::{Case, CaseListener, CaseProgress};
 use crate::marks::score;
 use crate::pipeline::{self, Cache, Observer, Pipeline};
 use crate::results::{Examination, Graded, HandedIn, Results};
@@ -58,14 +58,14 @@ impl CheckSession<'_> {
         let submission = self.target.submission()?;
         let cache = self.cache(&examiner, round);
 
-        examiner.last_pass = cache.as_ref().map(|cache| cache as &dyn LastPass);
+        examiner.last_pass = cache.as_ref().map(|cache| cache as &dyn PassingRunCache);
         let pipeline = Pipeline {
             examiner: &examiner,
             cache: cache.as_ref(),
             is_for_the_student: true,
         };
         let status_line = StatusLine::default();
-        let listener = |progress: Progress| report_progress(progress, &status_line);
+        let listener = |progress: CaseProgress| report_progress(progress, &status_line);
         let observer = CheckObserver {
             session: self,
             round,
@@ -97,13 +97,13 @@ impl CheckSession<'_> {
     /// so that watch mode finds a compiler that was installed after it started.
     fn examiner(&self) -> Examiner<'_> {
         let keep = match self.args.case {
-            Some(_) => Keep::Everything,
-            None => Keep::Excerpts,
+            Some(_) => KeptOutput::Everything,
+            None => KeptOutput::Excerpts,
         };
         let mut examiner = Examiner::new(&self.target.assignment, &self.sandbox, &self.cases, keep);
         examiner.other_cases = &self.others;
         examiner.builder.build_cache = BuildCache::open();
-        examiner.builder.is_at_home = true;
+        examiner.builder.is_students_computer = true;
         let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
         // Allow two runs for each core, because a short run spends much of its time waiting for
         // input.
@@ -161,20 +161,22 @@ struct CheckObserver<'a> {
     round: &'a CheckRound<'a>,
     submission: &'a Submission,
     status_line: &'a StatusLine,
-    listener: Listener<'a>,
+    listener: CaseListener<'a>,
 }
 
 impl Observer for CheckObserver<'_> {
-    fn during(&self, stage: pipeline::Stage, work: &mut dyn FnMut()) {
+    fn during(&self, stage: pipeline::PipelineStage, work: &mut dyn FnMut()) {
         match stage {
-            pipeline::Stage::Examining => {
+            pipeline::PipelineStage::Examining => {
                 with_status_line("Compiling and checking", self.status_line, work)
             }
-            pipeline::Stage::Repairing => with_spinner("Looking for the line with the bug", work),
+            pipeline::PipelineStage::Repairing => {
+                with_spinner("Looking for the line with the bug", work)
+            }
         }
     }
 
-    fn listener(&self) -> Option<Listener<'_>> {
+    fn listener(&self) -> Option<CaseListener<'_>> {
         self.session.args.case.is_none().then_some(self.listener)
     }
 
@@ -189,16 +191,16 @@ impl Observer for CheckObserver<'_> {
     }
 }
 
-fn report_progress(progress: Progress, status_line: &StatusLine) {
+fn report_progress(progress: CaseProgress, status_line: &StatusLine) {
     match progress {
-        Progress::Starting(title) => {
+        CaseProgress::Starting(title) => {
             status_line.show_if_slow(one_line(&format!("Still running the test case {title}")));
         }
-        Progress::Failed(case) if !case.hidden => {
+        CaseProgress::Failed(case) if !case.hidden => {
             let (title, message) = (case.title(), &case.finding.message);
             status_line.show_until_done(one_line(&format!("So far: ✗ {title}: {message}")));
         }
-        Progress::Failed(_) => {}
+        CaseProgress::Failed(_) => {}
     }
 }
 

@@ -3,17 +3,17 @@
 
 use super::authors::{AMBIGUOUS, Author, AuthorRow, authors};
 use super::gradebook::Gradebook;
-use super::request::Request;
-use crate::course::matching::{Directory, PersonMatch, usernames_of_clones};
+use super::request::ExportRequest;
+use crate::course::matching::{PersonIndex, PersonMatch, usernames_of_clones};
 use crate::course::site::NewGradebook;
-use crate::course::table::{Row, Table};
-use crate::results::{Results, Site};
+use crate::course::table::{InputRow, InputTable};
+use crate::results::{CoursePlatform, Results};
 use crate::text::points;
 
 /// Returns a new gradebook with no grades in it yet, and each author's row in that gradebook.
 pub fn gradebook<'a>(
     results: &'a Results,
-    request: Request<'_>,
+    request: ExportRequest<'_>,
     warnings: &mut Vec<String>,
 ) -> Result<(Gradebook, Vec<AuthorRow<'a>>), String> {
     let site = request.site;
@@ -31,7 +31,7 @@ pub fn gradebook<'a>(
         .new_gradebook(request.column.unwrap_or(&results.title), &out_of)
         .map_err(give_a_gradebook)?;
     let mut authors = authors(results, site);
-    if results.origin == Site::Folder && !site.quirks().has_worksheets {
+    if results.origin == CoursePlatform::Folder && !site.quirks().has_worksheets {
         take_folders_for_usernames(&mut authors, warnings);
     }
     if authors
@@ -43,7 +43,7 @@ pub fn gradebook<'a>(
             site.site()
         )));
     }
-    let everyone = Directory::new(authors.iter().map(|author| &author.student));
+    let everyone = PersonIndex::new(authors.iter().map(|author| &author.student));
     let mut placed = Vec::new();
     for (author, found) in authors.into_iter().zip(everyone.pair_with(&everyone)) {
         let row = new_row(&author, found, request, &out_of).map(|cells| {
@@ -52,8 +52,8 @@ pub fn gradebook<'a>(
         });
         placed.push(AuthorRow { author, row });
     }
-    let to_row = |cells| Row { line: 0, cells };
-    let table = Table::new(to_row(header), rows.into_iter().map(to_row).collect());
+    let to_row = |cells| InputRow { line: 0, cells };
+    let table = InputTable::new(to_row(header), rows.into_iter().map(to_row).collect());
     warnings.extend(site.quirks().new_gradebook_advice.map(String::from));
     Ok((Gradebook::new(site, table, column), placed))
 }
@@ -84,7 +84,7 @@ fn take_folders_for_usernames(authors: &mut [Author<'_>], warnings: &mut Vec<Str
 fn new_row(
     author: &Author<'_>,
     found: PersonMatch,
-    request: Request<'_>,
+    request: ExportRequest<'_>,
     out_of: &str,
 ) -> Result<Vec<String>, &'static str> {
     // Make no row for a student with no grade to export, because importing a blank grade would

@@ -2,10 +2,10 @@
 //! points. The instructor may name the column. Otherwise it is guessed from the assignment's title,
 //! with care not to overwrite another assignment's grades.
 
-use super::request::{Controls, Request};
+use super::request::{ExportOptionNames, ExportRequest};
 use crate::course::people::{self, StudentColumns};
 use crate::course::site::{CourseSite, OutOf};
-use crate::course::table::{self, Row, Table, heading};
+use crate::course::table::{self, InputRow, InputTable, heading};
 use crate::results::Results;
 
 /// The texts that course sites put in a cell with no grade, normalised by [`heading`].
@@ -55,7 +55,11 @@ fn is_digit(c: char) -> bool {
 
 /// Returns the index of the column to fill in, or a message that tells the instructor how to choose
 /// one.
-pub fn choose(table: &Table, results: &Results, request: Request<'_>) -> Result<usize, String> {
+pub fn choose(
+    table: &InputTable,
+    results: &Results,
+    request: ExportRequest<'_>,
+) -> Result<usize, String> {
     let mut candidates = Vec::new();
     for at in 0..table.header.cells.len() {
         if let Some(title) = request.site.title(table, at) {
@@ -76,8 +80,8 @@ pub fn choose(table: &Table, results: &Results, request: Request<'_>) -> Result<
 }
 
 /// Returns the error message for when no single column could be chosen.
-fn advice(candidates: &[GradeColumn<'_>], request: Request<'_>) -> String {
-    let Controls { site, column, .. } = request.controls;
+fn advice(candidates: &[GradeColumn<'_>], request: ExportRequest<'_>) -> String {
+    let ExportOptionNames { site, column, .. } = request.controls;
     let listed: String = candidates
         .iter()
         .map(|candidate| format!("\n  {}", candidate.cell))
@@ -101,14 +105,14 @@ fn advice(candidates: &[GradeColumn<'_>], request: Request<'_>) -> String {
 
 /// Returns the only column whose whole heading is `name`. Returns `None` if there is not exactly
 /// one, or if `name` is a heading for students' names or ids.
-fn with_heading(table: &Table, name: &str) -> Option<usize> {
+fn with_heading(table: &InputTable, name: &str) -> Option<usize> {
     let name = Some(heading(name)).filter(|name| !people::identifies(name))?;
     only((0..table.header.cells.len()).filter(|&at| heading(table.heading_of(at)) == name))
 }
 
 /// Returns whether a column contains only numbers and is not the section column. Any other column
 /// must not be overwritten.
-fn could_hold_grades(table: &Table, column: usize) -> bool {
+fn could_hold_grades(table: &InputTable, column: usize) -> bool {
     StudentColumns::of(table).section != Some(column)
         && filled_cells(table, column).all(|cell| table::number(cell).is_ok())
 }
@@ -118,7 +122,7 @@ fn could_hold_grades(table: &Table, column: usize) -> bool {
 /// because it may belong to another assignment. A Moodle worksheet is the exception, since it
 /// covers only one assignment.
 fn guess(
-    table: &Table,
+    table: &InputTable,
     candidates: &[GradeColumn<'_>],
     results: &Results,
     site: &dyn CourseSite,
@@ -137,12 +141,12 @@ fn guess(
     })
 }
 
-fn has_grades(table: &Table, column: usize) -> bool {
+fn has_grades(table: &InputTable, column: usize) -> bool {
     filled_cells(table, column).next().is_some()
 }
 
 /// Returns the students' cells in a column, skipping the cells that mean "no grade".
-fn filled_cells(table: &Table, column: usize) -> impl Iterator<Item = &str> {
+fn filled_cells(table: &InputTable, column: usize) -> impl Iterator<Item = &str> {
     let people = StudentColumns::of(table);
     let rows = table.rows.iter();
     rows.filter(move |row| people.student(row).is_some())
@@ -175,9 +179,9 @@ fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 /// number.
 pub fn points_possible(
     site: &dyn CourseSite,
-    table: &Table,
+    table: &InputTable,
     column: usize,
-    row: &Row,
+    row: &InputRow,
 ) -> Result<Option<f64>, String> {
     let cell = table.heading_of(column);
     let written = match site.out_of(table, column, row) {

@@ -5,7 +5,7 @@
 use std::fs;
 use std::path::Path;
 
-use super::request::{Export, Request};
+use super::request::{Export, ExportRequest};
 use crate::results::{Graded, Results, Student};
 use crate::text::{SourceFile, counted, zip};
 
@@ -14,7 +14,7 @@ use crate::text::{SourceFile, counted, zip};
 pub fn feedback_zip(
     results: &Results,
     folder: &Path,
-    request: Request<'_>,
+    request: ExportRequest<'_>,
 ) -> Result<Export, String> {
     let Some(extension) = request.site.quirks().feedback_extension else {
         return Err(format!(
@@ -61,7 +61,7 @@ pub fn feedback_zip(
 /// student who will receive the file. An error says why the feedback cannot be returned.
 fn return_as<'a>(
     graded: &'a Graded,
-    request: Request<'_>,
+    request: ExportRequest<'_>,
 ) -> Result<(&'a str, &'a Student), &'static str> {
     request.releasable_score(graded)?;
     if graded.team.is_some() {

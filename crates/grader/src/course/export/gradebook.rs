@@ -8,18 +8,18 @@ use csv::{QuoteStyle, Terminator, WriterBuilder};
 use encoding_rs::{Encoding, UTF_8};
 
 use super::column;
-use super::request::Request;
+use super::request::ExportRequest;
 use crate::course::clock;
 use crate::course::listing::{RowMatch, StudentRows};
 use crate::course::people::{self, StudentColumns};
 use crate::course::site::{CourseSite, OutOf};
-use crate::course::table::{self, Table, heading};
+use crate::course::table::{self, InputTable, heading};
 use crate::results::{Results, Student};
 use crate::text::points;
 
 pub struct Gradebook {
     site: &'static dyn CourseSite,
-    table: Table,
+    table: InputTable,
     people: StudentColumns,
     /// The index of the column that receives the grades.
     column: usize,
@@ -29,11 +29,15 @@ pub struct Gradebook {
 }
 
 impl Gradebook {
-    pub fn open(bytes: &[u8], results: &Results, request: Request<'_>) -> Result<Self, String> {
+    pub fn open(
+        bytes: &[u8],
+        results: &Results,
+        request: ExportRequest<'_>,
+    ) -> Result<Self, String> {
         // A Moodle worksheet may be in any language, so also recognise the header row by the
         // heading that was given with --column.
         let named = request.column.map(heading);
-        let table = Table::parse(
+        let table = InputTable::parse(
             bytes,
             |cell| people::identifies(cell) || named.as_deref() == Some(cell),
             people::REQUIRED_HEADINGS,
@@ -50,7 +54,7 @@ impl Gradebook {
         Ok(book)
     }
 
-    pub fn new(site: &'static dyn CourseSite, table: Table, column: usize) -> Self {
+    pub fn new(site: &'static dyn CourseSite, table: InputTable, column: usize) -> Self {
         let has_decimal_comma = has_decimal_comma(site, &table, column);
         Self {
             site,
@@ -185,7 +189,7 @@ impl Gradebook {
 
 /// Returns whether the gradebook writes numbers with a decimal comma, as in `7,5`. Only grades and
 /// maximums are checked, because a comment may look like a number.
-fn has_decimal_comma(site: &dyn CourseSite, table: &Table, column: usize) -> bool {
+fn has_decimal_comma(site: &dyn CourseSite, table: &InputTable, column: usize) -> bool {
     let mut graded = Vec::from_iter(0..table.header.cells.len());
     graded.retain(|&at| at == column || site.title(table, at).is_some());
     table.rows.iter().any(|row| {

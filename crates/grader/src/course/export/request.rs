@@ -1,22 +1,22 @@
 //! Defines the options of an export, and the file that an export produces. `grader export` and the
-//! marking page each build a [`Request`] and receive an [`Export`].
+//! marking page each build a [`ExportRequest`] and receive an [`Export`].
 
 use crate::course::site::CourseSite;
 use crate::results::Graded;
 
 #[derive(Clone, Copy)]
-pub struct Request<'a> {
+pub struct ExportRequest<'a> {
     pub site: &'static dyn CourseSite,
     /// The contents of the gradebook that the instructor exported from the site, if one was given.
     pub gradebook: Option<&'a [u8]>,
     pub column: Option<&'a str>,
     pub include_unreviewed: bool,
-    pub controls: &'static Controls,
+    pub controls: &'static ExportOptionNames,
 }
 
 /// The names by which messages refer to the options of an export. The options are flags on the
 /// command line, and form fields on the marking page.
-pub struct Controls {
+pub struct ExportOptionNames {
     pub site: &'static str,
     pub gradebook: &'static str,
     pub column: &'static str,
@@ -25,7 +25,7 @@ pub struct Controls {
     pub held_back: &'static str,
 }
 
-impl Controls {
+impl ExportOptionNames {
     pub const FLAGS: Self = Self {
         site: "--to",
         gradebook: "--gradebook",
@@ -36,7 +36,7 @@ impl Controls {
     };
 }
 
-impl Request<'_> {
+impl ExportRequest<'_> {
     /// Returns a submission's score, or the reason why the score must not be sent to the student
     /// yet.
     pub fn releasable_score(&self, graded: &Graded) -> Result<f64, &'static str> {

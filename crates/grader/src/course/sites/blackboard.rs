@@ -9,10 +9,10 @@ use jiff::civil::DateTime;
 
 use crate::assignment::Policy;
 use crate::course::clock;
-use crate::course::label::{Attempt, Holds, Label, handed_in_at, is_number};
+use crate::course::label::{AttemptTime, Label, LabelContents, handed_in_at, is_number};
 use crate::course::site::{CourseSite, NewGradebook, OutOf, SiteQuirks};
-use crate::course::table::{Row, Table, labelled, text_cells};
-use crate::results::{Doubt, HandedIn, Site, Student};
+use crate::course::table::{InputRow, InputTable, labelled, text_cells};
+use crate::results::{CoursePlatform, Doubt, HandedIn, Student};
 use crate::submission::node::{TreeFolder, TreeNode};
 use crate::text::decode;
 
@@ -26,8 +26,8 @@ const NOT_POINTS: [&str; 4] = ["Letter]", "Percentage]", "Text]", "Incomplete]"]
 pub struct Blackboard;
 
 impl CourseSite for Blackboard {
-    fn site(&self) -> Site {
-        Site::Blackboard
+    fn site(&self) -> CoursePlatform {
+        CoursePlatform::Blackboard
     }
 
     fn quirks(&self) -> SiteQuirks {
@@ -45,12 +45,12 @@ impl CourseSite for Blackboard {
         labels(top, policy)
     }
 
-    fn title<'t>(&self, table: &'t Table, column: usize) -> Option<&'t str> {
+    fn title<'t>(&self, table: &'t InputTable, column: usize) -> Option<&'t str> {
         let (title, id) = table.heading_of(column).rsplit_once('|')?;
         is_number(id.trim()).then(|| title.rsplit_once('[').map_or(title, |(title, _)| title))
     }
 
-    fn out_of<'t>(&self, table: &'t Table, column: usize, _: &'t Row) -> OutOf<'t> {
+    fn out_of<'t>(&self, table: &'t InputTable, column: usize, _: &'t InputRow) -> OutOf<'t> {
         let cell = table.heading_of(column);
         if NOT_POINTS.iter().any(|kind| cell.contains(kind)) {
             return OutOf::NotPoints;
@@ -209,8 +209,8 @@ fn label(
         username.unwrap_or_else(|| name.owner.strip_prefix(title).unwrap_or(name.owner).into());
     let original = receipt.originals.get(written);
     let holds = match name.file {
-        Some(file) => Holds::File(original.map_or(file, String::as_str).into()),
-        None => Holds::Record("Blackboard's receipt"),
+        Some(file) => LabelContents::File(original.map_or(file, String::as_str).into()),
+        None => LabelContents::Record("Blackboard's receipt"),
     };
     let (handed_in, doubt) = match (policy, &receipt.zone) {
         (Some(policy), Some(zone)) => match clock::in_named_zone(name.clock, zone, policy) {
@@ -229,7 +229,7 @@ fn label(
             username: Some(username),
             ..Student::default()
         },
-        attempt: Attempt {
+        attempt: AttemptTime {
             clock: Some(name.clock),
             written: name.clock.strftime("%Y-%m-%d %H:%M:%S").to_string(),
         },

@@ -9,10 +9,10 @@ use jiff::civil::DateTime;
 
 use crate::assignment::Policy;
 use crate::course::clock;
-use crate::course::label::{Attempt, Holds, Label, handed_in_at, is_number};
+use crate::course::label::{AttemptTime, Label, LabelContents, handed_in_at, is_number};
 use crate::course::site::{CourseSite, DownloadIds, NewGradebook, OutOf, SiteQuirks, or_blank};
-use crate::course::table::{Row, Table, labelled, text_cells};
-use crate::results::{Site, Student};
+use crate::course::table::{InputRow, InputTable, labelled, text_cells};
+use crate::results::{CoursePlatform, Student};
 use crate::submission::node::{TreeFolder, TreeNode};
 
 const POINTS_GRADE: &str = " Points Grade";
@@ -20,8 +20,8 @@ const POINTS_GRADE: &str = " Points Grade";
 pub struct Brightspace;
 
 impl CourseSite for Brightspace {
-    fn site(&self) -> Site {
-        Site::Brightspace
+    fn site(&self) -> CoursePlatform {
+        CoursePlatform::Brightspace
     }
 
     fn quirks(&self) -> SiteQuirks {
@@ -49,7 +49,7 @@ impl CourseSite for Brightspace {
         labels.collect()
     }
 
-    fn title<'t>(&self, table: &'t Table, column: usize) -> Option<&'t str> {
+    fn title<'t>(&self, table: &'t InputTable, column: usize) -> Option<&'t str> {
         let cell = table.heading_of(column);
         let end = cell
             .to_ascii_lowercase()
@@ -57,7 +57,7 @@ impl CourseSite for Brightspace {
         Some(&cell[..end])
     }
 
-    fn out_of<'t>(&self, table: &'t Table, column: usize, _: &'t Row) -> OutOf<'t> {
+    fn out_of<'t>(&self, table: &'t InputTable, column: usize, _: &'t InputRow) -> OutOf<'t> {
         OutOf::Points(labelled(table.heading_of(column), "maxpoints"))
     }
 
@@ -96,8 +96,8 @@ pub struct BrightspaceName<'a> {
     pub student_id: Option<&'a str>,
     /// The text that identifies the student, from which the submission's id is made.
     known_as: String,
-    pub attempt: Attempt,
-    pub holds: Holds,
+    pub attempt: AttemptTime,
+    pub holds: LabelContents,
 }
 
 impl BrightspaceName<'_> {
@@ -149,14 +149,14 @@ pub fn parse(name: &str) -> Option<BrightspaceName<'_>> {
         person: person.join(" - "),
         student_id,
         known_as,
-        attempt: Attempt {
+        attempt: AttemptTime {
             clock: time(written),
             written: written.into(),
         },
         holds: if file.is_empty() {
-            Holds::Files
+            LabelContents::Files
         } else {
-            Holds::File(file)
+            LabelContents::File(file)
         },
     })
 }

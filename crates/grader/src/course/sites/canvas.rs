@@ -6,10 +6,10 @@
 use std::collections::BTreeMap;
 
 use crate::assignment::Policy;
-use crate::course::label::{Holds, Label, TYPED_ANSWER, is_number, label_each};
+use crate::course::label::{Label, LabelContents, TYPED_ANSWER, is_number, label_each};
 use crate::course::site::{CourseSite, DownloadIds, NewGradebook, OutOf, SiteQuirks, or_blank};
-use crate::course::table::{self, Row, Table, heading, text_cells};
-use crate::results::{HandedIn, Site, Student};
+use crate::course::table::{self, InputRow, InputTable, heading, text_cells};
+use crate::results::{CoursePlatform, HandedIn, Student};
 use crate::submission::node::{TreeFolder, TreeNode};
 
 const POINTS_POSSIBLE: &str = "Points Possible";
@@ -17,8 +17,8 @@ const POINTS_POSSIBLE: &str = "Points Possible";
 pub struct Canvas;
 
 impl CourseSite for Canvas {
-    fn site(&self) -> Site {
-        Site::Canvas
+    fn site(&self) -> CoursePlatform {
+        CoursePlatform::Canvas
     }
 
     fn quirks(&self) -> SiteQuirks {
@@ -40,7 +40,7 @@ impl CourseSite for Canvas {
         label_each(top, label)
     }
 
-    fn title<'t>(&self, table: &'t Table, column: usize) -> Option<&'t str> {
+    fn title<'t>(&self, table: &'t InputTable, column: usize) -> Option<&'t str> {
         let cell = table.heading_of(column);
         match cell
             .strip_suffix(')')
@@ -53,7 +53,7 @@ impl CourseSite for Canvas {
         }
     }
 
-    fn out_of<'t>(&self, table: &'t Table, column: usize, _: &'t Row) -> OutOf<'t> {
+    fn out_of<'t>(&self, table: &'t InputTable, column: usize, _: &'t InputRow) -> OutOf<'t> {
         OutOf::Points(points_possible(table, column))
     }
 
@@ -96,7 +96,7 @@ impl CourseSite for Canvas {
     }
 }
 
-fn points_possible(table: &Table, column: usize) -> Option<&str> {
+fn points_possible(table: &InputTable, column: usize) -> Option<&str> {
     table
         .row_labelled(&heading(POINTS_POSSIBLE))?
         .get(Some(column))
@@ -118,11 +118,11 @@ fn is_id(field: &str) -> bool {
 
 /// Parses the fields of a name that follow the student's id. Returns what the file contains and the
 /// attachment's id, if it has one. Returns `None` if the fields are not in Canvas's format.
-fn contents<'a>(fields: &[&'a str]) -> Option<(Holds, Option<&'a str>)> {
+fn contents<'a>(fields: &[&'a str]) -> Option<(LabelContents, Option<&'a str>)> {
     match fields {
-        ["text.html" | "link.html"] => Some((Holds::Record(TYPED_ANSWER), None)),
+        ["text.html" | "link.html"] => Some((LabelContents::Record(TYPED_ANSWER), None)),
         [attachment, file @ ..] if is_id(attachment) && !file.concat().is_empty() => {
-            Some((Holds::File(file.join("_")), Some(attachment)))
+            Some((LabelContents::File(file.join("_")), Some(attachment)))
         }
         _ => None,
     }

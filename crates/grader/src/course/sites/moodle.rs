@@ -6,14 +6,14 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::assignment::Policy;
-use crate::course::label::{Holds, Label, TYPED_ANSWER, is_number, label_each};
+use crate::course::label::{Label, LabelContents, TYPED_ANSWER, is_number, label_each};
 use crate::course::matching::name_words;
 use crate::course::people::StudentColumns;
 use crate::course::site::{
     CourseSite, DownloadIds, NewGradebook, OutOf, SiteQuirks, SubmissionStatus, or_blank,
 };
-use crate::course::table::{Row, Table, heading, text_cells};
-use crate::results::{Site, Student};
+use crate::course::table::{InputRow, InputTable, heading, text_cells};
+use crate::results::{CoursePlatform, Student};
 use crate::submission::node::{TreeFolder, TreeNode};
 
 /// Words for "team" in several languages. If a folder's name contains one, its number may be a
@@ -23,8 +23,8 @@ const TEAM_WORDS: [&str; 6] = ["team", "group", "gruppe", "groupe", "grupo", "eq
 pub struct Moodle;
 
 impl CourseSite for Moodle {
-    fn site(&self) -> Site {
-        Site::Moodle
+    fn site(&self) -> CoursePlatform {
+        CoursePlatform::Moodle
     }
 
     fn quirks(&self) -> SiteQuirks {
@@ -51,11 +51,11 @@ impl CourseSite for Moodle {
         label_each(top, label)
     }
 
-    fn title<'t>(&self, table: &'t Table, column: usize) -> Option<&'t str> {
+    fn title<'t>(&self, table: &'t InputTable, column: usize) -> Option<&'t str> {
         Some(table.heading_of(column)).filter(|cell| heading(cell) == "grade")
     }
 
-    fn out_of<'t>(&self, table: &'t Table, column: usize, row: &'t Row) -> OutOf<'t> {
+    fn out_of<'t>(&self, table: &'t InputTable, column: usize, row: &'t InputRow) -> OutOf<'t> {
         if table.column(&["scale"]).is_some() {
             return OutOf::NotPoints;
         }
@@ -98,11 +98,11 @@ impl CourseSite for Moodle {
 
     /// Falls back on the first column for the participant's id, because it is there in every
     /// language.
-    fn people(&self, table: &Table) -> StudentColumns {
+    fn people(&self, table: &InputTable) -> StudentColumns {
         StudentColumns::of(table).or_site_id_in(0)
     }
 
-    fn teams(&self, table: &Table) -> HashMap<String, Vec<usize>> {
+    fn teams(&self, table: &InputTable) -> HashMap<String, Vec<usize>> {
         let (group, mut teams) = (table.column(&["group"]), HashMap::<_, Vec<_>>::new());
         for (at, row) in table.rows.iter().enumerate() {
             if let Some(name) = row.get(group) {
@@ -114,7 +114,7 @@ impl CourseSite for Moodle {
 
     /// Checks that the row also contains the name from the author's folder. Moodle numbers teams
     /// and participants separately, so a team's number may equal an unrelated participant's.
-    fn confirms(&self, row: &Row, author: &Student) -> bool {
+    fn confirms(&self, row: &InputRow, author: &Student) -> bool {
         let own: HashSet<String> = name_words(author.label()).into_iter().collect();
         let cells = row
             .cells
@@ -124,7 +124,7 @@ impl CourseSite for Moodle {
         cells.any(|words| words.is_subset(&own) || own.is_subset(&words))
     }
 
-    fn status<'t>(&self, table: &'t Table, row: &'t Row) -> SubmissionStatus<'t> {
+    fn status<'t>(&self, table: &'t InputTable, row: &'t InputRow) -> SubmissionStatus<'t> {
         let cell = row.get(table.column(&["status"])).unwrap_or_default();
         let extension = cell.split_once("Extension granted until:");
         SubmissionStatus {
@@ -133,7 +133,7 @@ impl CourseSite for Moodle {
         }
     }
 
-    fn lock_reason(&self, table: &Table, row: &Row) -> Option<&'static str> {
+    fn lock_reason(&self, table: &InputTable, row: &InputRow) -> Option<&'static str> {
         let can_be_changed = row.get(table.column(&["gradecanbechanged"]))?;
         (heading(can_be_changed) == "no")
             .then_some("Moodle says that this student's grade cannot be changed")
@@ -147,11 +147,11 @@ pub fn label(name: &str) -> Option<Label> {
         .rsplit_once('_')
         .filter(|(_, participant)| is_number(participant))?;
     let holds = match rest.split_once('_').unwrap_or((rest, "")) {
-        ("file", "") => Holds::Files,
-        ("file", file) => Holds::File(file.into()),
-        _ => Holds::Record(TYPED_ANSWER),
+        ("file", "") => LabelContents::Files,
+        ("file", file) => LabelContents::File(file.into()),
+        _ => LabelContents::Record(TYPED_ANSWER),
     };
-    let return_as = if holds == Holds::Files {
+    let return_as = if holds == LabelContents::Files {
         format!("{name}/")
     } else {
         format!("{id}_assignsubmission_file_")

@@ -2,11 +2,11 @@
 //! module adds line numbers, and reports the unbalanced quotation marks that the crate silently
 //! accepts.
 
-use super::row::Row;
+use super::row::InputRow;
 
 /// Returns the rows of `text`, split at `separator`. A row with a stray quotation mark is returned
 /// as an error message.
-pub fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row, String>> {
+pub fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<InputRow, String>> {
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(separator)
         .has_headers(false)
@@ -22,7 +22,7 @@ pub fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row, Strin
         line += whole.matches('\n').count();
         Some(match stray_quote(written, char::from(separator)) {
             Some(problem) => Err(format!("line {first_line}: {problem}")),
-            None => Ok(Row {
+            None => Ok(InputRow {
                 line: first_line,
                 cells: record.iter().map(str::to_owned).collect(),
             }),

@@ -2,13 +2,13 @@
 //! number, so that error messages can refer to it.
 
 #[derive(Clone, Debug)]
-pub struct Row {
+pub struct InputRow {
     pub line: usize,
     /// The cells exactly as they were saved, without trimming.
     pub cells: Vec<String>,
 }
 
-impl Row {
+impl InputRow {
     /// Returns the trimmed cell in `column`, or `None` if the column is `None` or the cell is
     /// missing or blank.
     pub fn get(&self, column: Option<usize>) -> Option<&str> {
@@ -31,7 +31,9 @@ impl Row {
 
 /// Collects the rows that are not blank. Fails on the first row that is an error, or if there are
 /// too many rows or cells.
-pub(super) fn collect(rows: impl Iterator<Item = Result<Row, String>>) -> Result<Vec<Row>, String> {
+pub(super) fn collect(
+    rows: impl Iterator<Item = Result<InputRow, String>>,
+) -> Result<Vec<InputRow>, String> {
     const MOST_ROWS: usize = 200_000;
     const MOST_CELLS: usize = 10_000_000;
     let (mut kept, mut cells) = (Vec::new(), 0);

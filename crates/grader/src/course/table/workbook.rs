@@ -9,7 +9,7 @@ use calamine::{
     DataRef, Dimensions, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxError,
 };
 
-use super::row::{self, Row};
+use super::row::{self, InputRow};
 use crate::text::pattern;
 
 // Matches the parts of a number format that are not format codes: a locale or a colour in brackets,
@@ -24,7 +24,7 @@ const NOT_A_WORKBOOK: &str =
 
 pub struct Worksheet {
     pub name: String,
-    pub rows: Vec<Row>,
+    pub rows: Vec<InputRow>,
     /// The row number of the first formula that was saved without its value, if there is one.
     pub uncalculated_line: Option<usize>,
 }
@@ -83,10 +83,10 @@ fn check_size(bytes: &[u8]) -> Result<(), String> {
 /// Reads the non-blank rows of one sheet. `room` is the number of bytes of memory that may still be
 /// used, and is reduced as cells are read. The limit is needed because many cells may share one
 /// long text, or be far apart.
-fn rows(book: &mut Workbook, name: &str, room: &mut usize) -> Result<Vec<Row>, String> {
+fn rows(book: &mut Workbook, name: &str, room: &mut usize) -> Result<Vec<InputRow>, String> {
     let damaged = |cause| damaged(name, cause);
     let mut reader = book.worksheet_cells_reader(name).map_err(damaged)?;
-    let mut rows: Vec<Row> = Vec::new();
+    let mut rows: Vec<InputRow> = Vec::new();
     while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(damaged)? {
         let format = reader
             .styles()
@@ -107,14 +107,14 @@ fn rows(book: &mut Workbook, name: &str, room: &mut usize) -> Result<Vec<Row>, S
         let size = text.len() + (gap + 1) * size_of::<String>();
         *room = room.checked_sub(size).ok_or_else(too_large)?;
         cells.extend(iter::repeat_n(String::new(), gap).chain([text]));
-        rows.push(Row { line, cells });
+        rows.push(InputRow { line, cells });
     }
     row::collect(rows.into_iter().map(Ok))
 }
 
 /// Copies the value of a merged range into each of its rows. Excel stores the value only in the top
 /// cell, but shows it beside every row.
-fn fill_down(rows: &mut [Row], merge: Dimensions, room: &mut usize) -> Result<(), String> {
+fn fill_down(rows: &mut [InputRow], merge: Dimensions, room: &mut usize) -> Result<(), String> {
     let (top, bottom) = (merge.start.0 as usize + 1, merge.end.0 as usize + 1);
     let column = merge.start.1 as usize;
     let from_the_top = rows.partition_point(|row| row.line < top);

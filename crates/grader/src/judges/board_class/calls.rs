@@ -17,7 +17,7 @@ mod walk;
 use crate::build::UnbuiltHarnessPart;
 use crate::judges::cases::{Case, CaseSet};
 use crate::judges::judge::{GroupTable, Judge, TableError};
-use crate::judges::judgement::{Judgement, Tried, by_group};
+use crate::judges::judgement::{Judgement, TriedCase, by_group};
 use crate::judges::runner::{Input, Runner};
 use crate::results::{Bug, Finding, Verdict};
 use crate::sandbox::{Run, SandboxError};
@@ -82,7 +82,7 @@ impl Judge for CallsJudge {
                 }
                 run.stdout = requests::readable(calls, &run.stdout);
                 let mut tried =
-                    Tried::once(finding.proven_if(true), input, &run, program.conditions());
+                    TriedCase::once(finding.proven_if(true), input, &run, program.conditions());
                 tried.exchange.for_harness = true;
                 Ok(tried)
             })?;

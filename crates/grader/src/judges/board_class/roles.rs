@@ -43,7 +43,7 @@ use crate::judges::judgement::Judgement;
 use crate::judges::runner::Runner;
 use crate::results::{Bug, Finding, Verdict};
 use crate::sandbox::SandboxError;
-use crate::source::class::{Called, ClassOutline};
+use crate::source::class::{CallForm, ClassOutline};
 use convention::ClassConvention;
 use driver::TestedClass;
 use harness::HarnessClient;
@@ -136,7 +136,7 @@ impl RolesJudge {
         let boards = NewBoards::make(harness, class, &sizing)?;
         let callable = Vec::from_iter((0..class.methods.len()).filter(|&index| {
             let method = &class.methods[index];
-            !matches!(method.called, Called::Constructor | Called::Destructor)
+            !matches!(method.called, CallForm::Constructor | CallForm::Destructor)
                 && !method.is_unwritten()
                 && sizing.role_of(index).is_none()
                 && harness.can_call(class, index)

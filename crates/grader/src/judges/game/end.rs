@@ -11,7 +11,7 @@ use super::script::SIZE;
 use super::{diagnosis, position};
 use crate::judges::ending::failure;
 use crate::results::{Bug, Finding, Verdict};
-use crate::transcript::{Shown, follow};
+use crate::transcript::{ShownItem, follow};
 
 /// The number of extra entries that are typed after the last move. A game that wrongly continues
 /// responds to each one, which can be seen even on a system that does not report when a program
@@ -98,10 +98,9 @@ fn by_prompt(play: &PlayedGame, asked_at: &[usize], habits: &GameHabits) -> Afte
 
 /// Works out what the program asked for after the last move, from its output alone. It looks for a
 /// board or a message that is repeated for each spare entry, before any new game starts.
-fn by_repeats(play: &PlayedGame, shown: &[Shown], habits: &GameHabits) -> AfterLastMove {
+fn by_repeats(play: &PlayedGame, shown: &[ShownItem], habits: &GameHabits) -> AfterLastMove {
     let squares = play.path.len();
-    let shows =
-        |one: &Shown, visited| matches!(one, Shown::Grid(cells) if play.shows(cells, visited));
+    let shows = |one: &ShownItem, visited| matches!(one, ShownItem::Grid(cells) if play.shows(cells, visited));
     let before_the_end = shown.iter().rposition(|one| shows(one, squares - 1));
     let place = before_the_end.or_else(|| shown.iter().position(|one| shows(one, squares)));
     let after = shown.get(place.unwrap_or(0)..).unwrap_or_default();
@@ -110,7 +109,7 @@ fn by_repeats(play: &PlayedGame, shown: &[Shown], habits: &GameHabits) -> AfterL
     let game = &after[..end.unwrap_or(after.len()).min(50 * SPARE_ENTRIES)];
     let mut repeated = words(game)
         .filter(|said| words(game).filter(|other| other == said).count() >= SPARE_ENTRIES);
-    let mut boards: Vec<&Shown> = game.iter().collect();
+    let mut boards: Vec<&ShownItem> = game.iter().collect();
     boards.retain(|one| shows(one, squares));
     let mut unchanged = boards.chunk_by(|a, b| a == b);
     if unchanged.any(|boards| boards.len() > SPARE_ENTRIES)
@@ -126,8 +125,8 @@ fn by_repeats(play: &PlayedGame, shown: &[Shown], habits: &GameHabits) -> AfterL
     }
 }
 
-fn is_new_game(shown: &Shown) -> bool {
-    let Shown::Grid(cells) = shown else {
+fn is_new_game(shown: &ShownItem) -> bool {
+    let ShownItem::Grid(cells) = shown else {
         return false;
     };
     position::shows(cells, &[SPARE_SQUARE], None) && position::marks_start(cells, SPARE_SQUARE)

@@ -8,7 +8,7 @@ use super::position;
 use super::script::{SIZE, Script, Turn};
 use crate::results::Drawing;
 use crate::sandbox::{Limits, Run};
-use crate::transcript::{self, Cell, Shown};
+use crate::transcript::{self, PrintedCell, ShownItem};
 
 /// The number of bytes of output that are parsed. The boards of a whole tour need far fewer, so any
 /// further output comes from an infinite loop.
@@ -25,9 +25,9 @@ pub struct PlayedGame<'a> {
     pub limits: &'a Limits,
     /// The grids and text that the program printed. If the system reports reads of input, the list
     /// stops where the program asked for more input than the script has.
-    pub shown: Vec<Shown>,
+    pub shown: Vec<ShownItem>,
     /// The symbol that the program prints on unvisited squares, if its first boards show that.
-    blank: Option<Cell>,
+    blank: Option<PrintedCell>,
 }
 
 impl<'a> PlayedGame<'a> {
@@ -51,18 +51,18 @@ impl<'a> PlayedGame<'a> {
     }
 
     /// Returns each printed grid, with its index in `shown`.
-    pub fn grids(&self) -> impl Iterator<Item = (usize, &[Cell])> {
+    pub fn grids(&self) -> impl Iterator<Item = (usize, &[PrintedCell])> {
         grids(&self.shown)
     }
 
     /// Returns the grids that correctly show the position in which `visited` squares are visited,
     /// each with its index in `shown`.
-    pub fn showing(&self, visited: usize) -> impl Iterator<Item = (usize, &[Cell])> {
+    pub fn showing(&self, visited: usize) -> impl Iterator<Item = (usize, &[PrintedCell])> {
         self.grids()
             .filter(move |(_, cells)| self.shows(cells, visited))
     }
 
-    pub fn shows(&self, cells: &[Cell], visited: usize) -> bool {
+    pub fn shows(&self, cells: &[PrintedCell], visited: usize) -> bool {
         position::shows(cells, &self.path[..visited], self.blank)
     }
 
@@ -125,17 +125,17 @@ pub fn square_name(square: Point) -> String {
     format!("row {}, column {}", square.y, square.x)
 }
 
-fn grids(shown: &[Shown]) -> impl Iterator<Item = (usize, &[Cell])> {
+fn grids(shown: &[ShownItem]) -> impl Iterator<Item = (usize, &[PrintedCell])> {
     let indexed = shown.iter().enumerate();
     indexed.filter_map(|(index, shown)| match shown {
-        Shown::Grid(cells) => Some((index, &cells[..])),
-        Shown::Words(_) => None,
+        ShownItem::Grid(cells) => Some((index, &cells[..])),
+        ShownItem::Words(_) => None,
     })
 }
 
-pub fn words(shown: &[Shown]) -> impl DoubleEndedIterator<Item = &str> + Clone {
+pub fn words(shown: &[ShownItem]) -> impl DoubleEndedIterator<Item = &str> + Clone {
     shown.iter().filter_map(|shown| match shown {
-        Shown::Words(words) => Some(&words[..]),
-        Shown::Grid(_) => None,
+        ShownItem::Words(words) => Some(&words[..]),
+        ShownItem::Grid(_) => None,
     })
 }

@@ -5,12 +5,12 @@
 use tourboard::{Move, Point};
 
 use super::script::SIZE;
-use crate::transcript::Cell;
+use crate::transcript::PrintedCell;
 
 /// The largest number of squares that a program may highlight as the knight's possible next moves.
 const MOST_HINTS: usize = 8;
 
-pub fn cell(cells: &[Cell], square: Point) -> Cell {
+pub fn cell(cells: &[PrintedCell], square: Point) -> PrintedCell {
     cells[square.y as usize * SIZE.cols + square.x as usize]
 }
 
@@ -18,15 +18,15 @@ pub fn cell(cells: &[Cell], square: Point) -> Cell {
 /// look unvisited, because a board that counts from 0 can hide it, and the visit numbers are not
 /// checked: other checks cover both. `blank` is the symbol for an unvisited square, if known. It is
 /// needed for a nearly full board, which has too few unvisited squares to compare with.
-pub fn shows(cells: &[Cell], path: &[Point], blank: Option<Cell>) -> bool {
+pub fn shows(cells: &[PrintedCell], path: &[Point], blank: Option<PrintedCell>) -> bool {
     let Some(&knight) = path.last() else {
         return false;
     };
-    let visited: Vec<Cell> = path[1..]
+    let visited: Vec<PrintedCell> = path[1..]
         .iter()
         .map(|&square| cell(cells, square))
         .collect();
-    let mut others: Vec<Cell> = SIZE
+    let mut others: Vec<PrintedCell> = SIZE
         .squares()
         .filter(|s| !path.contains(s))
         .map(|s| cell(cells, s))
@@ -51,13 +51,13 @@ pub fn shows(cells: &[Cell], path: &[Point], blank: Option<Cell>) -> bool {
         .any(|&square| cell(cells, square).number().is_some());
     let has_stray_number = others
         .iter()
-        .any(|other| matches!(other, Cell::Number(1..=98)));
+        .any(|other| matches!(other, PrintedCell::Number(1..=98)));
     !(others.iter().any(|other| visited.contains(other)) || (is_numbered && has_stray_number))
 }
 
 /// Returns the symbol for an unvisited square, which fills most of the board early in a game.
 /// Returns `None` if no symbol fills most of this grid.
-pub fn blank_of(cells: &[Cell]) -> Option<Cell> {
+pub fn blank_of(cells: &[PrintedCell]) -> Option<PrintedCell> {
     let mut firsts = cells.iter().take(2 * MOST_HINTS).copied();
     firsts.find(|&cell| count(cells, cell) + 2 * MOST_HINTS > cells.len())
 }
@@ -65,18 +65,18 @@ pub fn blank_of(cells: &[Cell]) -> Option<Cell> {
 /// Whether the grid shows that the knight has made `step` from `start`, and no other move. Some
 /// games put a letter on each square that the knight could move to, and such a letter is not a
 /// visit.
-pub fn shows_first_move(cells: &[Cell], start: Point, step: Move) -> bool {
+pub fn shows_first_move(cells: &[PrintedCell], start: Point, step: Move) -> bool {
     let target = cell(cells, start + step);
     shows(cells, &[start, start + step], None)
         && (target.number().is_some() || target.is_knight() || target == cell(cells, start))
 }
 
-fn count(cells: &[Cell], wanted: Cell) -> usize {
+fn count(cells: &[PrintedCell], wanted: PrintedCell) -> usize {
     cells.iter().filter(|&&cell| cell == wanted).count()
 }
 
 /// Whether the starting square has a symbol that no other square has.
-pub fn marks_start(cells: &[Cell], start: Point) -> bool {
+pub fn marks_start(cells: &[PrintedCell], start: Point) -> bool {
     count(cells, cell(cells, start)) == 1
 }
 
@@ -90,7 +90,7 @@ pub struct WrongVisitNumber {
 /// Returns the first square of `path` that shows the wrong visit number, counting from 0 or 1 as
 /// the grid does. Returns `None` if all are correct, or if the grid uses one symbol for all visited
 /// squares.
-pub fn first_wrong_number(cells: &[Cell], path: &[Point]) -> Option<WrongVisitNumber> {
+pub fn first_wrong_number(cells: &[PrintedCell], path: &[Point]) -> Option<WrongVisitNumber> {
     let numbers: Vec<Option<i32>> = path
         .iter()
         .map(|&square| cell(cells, square).number())
@@ -110,7 +110,7 @@ pub fn first_wrong_number(cells: &[Cell], path: &[Point]) -> Option<WrongVisitNu
 
 /// Returns the squares in which two grids differ. Returns `None` if the grids are equal, or differ
 /// in so many squares that they must be different kinds of grid.
-pub fn changes(before: &[Cell], after: &[Cell]) -> Option<Vec<Point>> {
+pub fn changes(before: &[PrintedCell], after: &[PrintedCell]) -> Option<Vec<Point>> {
     /// The most squares that one move can change: the knight's old and new squares, and up to eight
     /// highlighted moves around each.
     const MOST: usize = 18;

@@ -18,7 +18,7 @@ use super::position;
 use super::scenario::Scenario;
 use super::script::{SIZE, Script};
 use crate::judges::probe::{
-    self, Detour, DialogueTest, FORMS_WITHOUT_LETTERS, MOST_TIMEOUTS, Remembering, SQUARE_FORMS,
+    self, CachingRunner, Detour, DialogueTest, FORMS_WITHOUT_LETTERS, MOST_TIMEOUTS, SQUARE_FORMS,
 };
 use crate::judges::runner::Runner;
 use crate::sandbox::{Ending, Limits, Run, SandboxError};
@@ -50,7 +50,7 @@ pub fn learn(
 ) -> Result<GameHabits, SandboxError> {
     let mut prober = GameProber {
         limits: program.conditions().limits,
-        program: Remembering::new(program),
+        program: CachingRunner::new(program),
         handouts,
         timeouts: 0,
         followed_up: Vec::new(),
@@ -90,7 +90,7 @@ fn from_the_start(moves: &[Move]) -> Script {
 }
 
 struct GameProber<'a> {
-    program: Remembering<'a>,
+    program: CachingRunner<'a>,
     handouts: &'a GameNotation,
     limits: Limits,
     timeouts: usize,
@@ -104,7 +104,7 @@ impl DialogueTest for GameProber<'_> {
     type Dialogue = GameHabits;
     type Found = GameHabits;
 
-    fn opens(&mut self, dialogue: &GameHabits) -> Result<bool, SandboxError> {
+    fn passes_short_probe(&mut self, dialogue: &GameHabits) -> Result<bool, SandboxError> {
         Ok(!self.followed_up.contains(&dialogue.detour) && !self.axes_shown(dialogue)?.is_empty())
     }
 

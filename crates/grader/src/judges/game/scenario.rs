@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use tourboard::{MOVES, Move, Point, TourBoard};
 
 use super::script::{SIZE, Script, board_with_knight_on};
-use crate::judges::dice::Dice;
+use crate::judges::dice::SeededRandom;
 
 /// The index of the last row, and of the last column.
 const LAST: i32 = 7;
@@ -73,7 +73,7 @@ impl Scenario {
     /// Generates the games of one test case. `variant` counts from 1, and the same variant must
     /// give the same games in every release.
     pub fn games(self, variant: usize) -> Vec<Script> {
-        let mut dice = Dice::new(&format!("{self} {variant}"));
+        let mut dice = SeededRandom::new(&format!("{self} {variant}"));
         let kinds = match self {
             // Use three kinds of illegal move, so that a program that fails to reject one kind can
             // still pass the numbering test with another.
@@ -86,7 +86,7 @@ impl Scenario {
             .collect()
     }
 
-    fn first_success(self, variant: usize, dice: &mut Dice) -> Script {
+    fn first_success(self, variant: usize, dice: &mut SeededRandom) -> Script {
         loop {
             if let Some(game) = self.attempt(variant, dice) {
                 return game.script;
@@ -95,7 +95,7 @@ impl Scenario {
     }
 
     /// Plays one random game. Returns `None` if the game does not meet the scenario's needs.
-    fn attempt(self, variant: usize, dice: &mut Dice) -> Option<ScriptBuilder> {
+    fn attempt(self, variant: usize, dice: &mut SeededRandom) -> Option<ScriptBuilder> {
         match self {
             Self::LegalMoves => legal_moves(variant, dice),
             Self::NotAKnightsMove | Self::Numbering => other_moves(dice),
@@ -129,7 +129,7 @@ impl ScriptBuilder {
         }
     }
 
-    fn anywhere(wanted: impl Fn(Point) -> bool, dice: &mut Dice) -> Option<Self> {
+    fn anywhere(wanted: impl Fn(Point) -> bool, dice: &mut SeededRandom) -> Option<Self> {
         pick(SIZE.squares().filter(|&square| wanted(square)), dice).map(Self::new)
     }
 
@@ -152,7 +152,7 @@ impl ScriptBuilder {
 
     /// Makes a random legal move to a `wanted` square from which there are at least two moves.
     /// Returns `None` if there is no such move.
-    fn go(&mut self, wanted: impl Fn(Point) -> bool, dice: &mut Dice) -> Option<()> {
+    fn go(&mut self, wanted: impl Fn(Point) -> bool, dice: &mut SeededRandom) -> Option<()> {
         let steps = self
             .legal()
             .filter(|&step| wanted(self.knight + step) && self.onward(step) >= 2);
@@ -161,14 +161,14 @@ impl ScriptBuilder {
 
     /// Adds two legal moves at the end. A program need not print the last position, so these moves
     /// make sure that it prints the result of every earlier move.
-    fn finish(mut self, dice: &mut Dice) -> Option<Self> {
+    fn finish(mut self, dice: &mut SeededRandom) -> Option<Self> {
         self.go(is_inner, dice)?;
         self.go(is_inner, dice)?;
         Some(self)
     }
 }
 
-fn pick<T: Copy>(options: impl Iterator<Item = T>, dice: &mut Dice) -> Option<T> {
+fn pick<T: Copy>(options: impl Iterator<Item = T>, dice: &mut SeededRandom) -> Option<T> {
     let options: Vec<T> = options.collect();
     (!options.is_empty()).then(|| options[dice.below(options.len())])
 }
@@ -177,7 +177,7 @@ fn is_inner(square: Point) -> bool {
     (1..LAST).contains(&square.x) && (1..LAST).contains(&square.y)
 }
 
-fn legal_moves(variant: usize, dice: &mut Dice) -> Option<ScriptBuilder> {
+fn legal_moves(variant: usize, dice: &mut SeededRandom) -> Option<ScriptBuilder> {
     const LENGTH: usize = 14;
     let (x, y) = [(LAST, LAST), (0, 0), (LAST, 0), (0, LAST)][variant % 4];
     let mut game = ScriptBuilder::new(Point::new(x, y));
@@ -195,7 +195,7 @@ fn legal_moves(variant: usize, dice: &mut Dice) -> Option<ScriptBuilder> {
 
 /// Generates a game with offsets that are not knight's moves, but that common wrong checks accept,
 /// such as "the offsets add up to 3". Some rounds have two illegal moves in a row.
-fn other_moves(dice: &mut Dice) -> Option<ScriptBuilder> {
+fn other_moves(dice: &mut SeededRandom) -> Option<ScriptBuilder> {
     const ROUNDS: [&[(i32, i32)]; 6] = [
         &[(1, 1)],
         &[(0, 3)],
@@ -220,7 +220,7 @@ fn other_moves(dice: &mut Dice) -> Option<ScriptBuilder> {
 
 /// Generates a game that tries every move over one edge, first from the row or column next to the
 /// edge and then from the edge itself. `distance` gives a square's distance from that edge.
-fn over_the_edge(distance: fn(Point) -> i32, dice: &mut Dice) -> Option<ScriptBuilder> {
+fn over_the_edge(distance: fn(Point) -> i32, dice: &mut SeededRandom) -> Option<ScriptBuilder> {
     let mut game =
         ScriptBuilder::anywhere(|square| is_inner(square) && distance(square) == 3, dice)?;
     for (line, then) in [(1, 2), (0, 1)] {
@@ -249,7 +249,7 @@ fn over_the_edge(distance: fn(Point) -> i32, dice: &mut Dice) -> Option<ScriptBu
 
 /// Generates a game that tries to move to three visited squares: the previous square, the starting
 /// square, and a square in the middle of the path.
-fn revisits(dice: &mut Dice) -> Option<ScriptBuilder> {
+fn revisits(dice: &mut SeededRandom) -> Option<ScriptBuilder> {
     let mut game = ScriptBuilder::anywhere(is_inner, dice)?;
     for (moves, back_to) in [(2, 1), (1, 0), (2, 2)] {
         (0..moves).try_for_each(|_| game.go(is_inner, dice))?;
@@ -266,7 +266,7 @@ fn revisits(dice: &mut Dice) -> Option<ScriptBuilder> {
 /// if it runs out of moves first.
 fn wander_into(
     wanted: impl Fn(&ScriptBuilder, Move) -> bool,
-    dice: &mut Dice,
+    dice: &mut SeededRandom,
 ) -> Option<ScriptBuilder> {
     let mut game = ScriptBuilder::anywhere(is_inner, dice)?;
     loop {
@@ -281,7 +281,7 @@ fn wander_into(
 
 /// Generates a game that ends with the knight stuck. Some variants end on the left or right edge,
 /// where a check that wraps around to the next row still finds a move.
-fn dead_end(variant: usize, dice: &mut Dice) -> Option<ScriptBuilder> {
+fn dead_end(variant: usize, dice: &mut SeededRandom) -> Option<ScriptBuilder> {
     let places: [fn(Point) -> bool; 4] = [
         is_inner,
         |at| at.x == 0,
@@ -294,7 +294,7 @@ fn dead_end(variant: usize, dice: &mut Dice) -> Option<ScriptBuilder> {
     )
 }
 
-fn one_move_left(only: Move, dice: &mut Dice) -> Option<ScriptBuilder> {
+fn one_move_left(only: Move, dice: &mut SeededRandom) -> Option<ScriptBuilder> {
     let mut game = wander_into(|game, step| game.would_leave_only(step, only), dice)?;
     if game.onward(only) < 2 {
         return None;
@@ -305,7 +305,7 @@ fn one_move_left(only: Move, dice: &mut Dice) -> Option<ScriptBuilder> {
 
 /// Generates a whole tour by Warnsdorff's rule. It does not use the solver, whose tours may change
 /// between releases.
-fn tour(dice: &mut Dice) -> Option<ScriptBuilder> {
+fn tour(dice: &mut SeededRandom) -> Option<ScriptBuilder> {
     let mut game = ScriptBuilder::anywhere(|_| true, dice)?;
     while let Some(fewest) = game.legal().map(|step| game.onward(step)).min() {
         let step = pick(

@@ -66,13 +66,13 @@ pub struct GameGroup {
 
 /// The games to play in one test case. Only [`Scenario::Numbering`] has more than one game.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Task {
+pub struct GameTask {
     pub scenario: Scenario,
     pub games: Vec<Script>,
 }
 
 impl GameGroup {
-    pub fn pools(&self) -> Result<Vec<Pool<Task>>, String> {
+    pub fn pools(&self) -> Result<Vec<Pool<GameTask>>, String> {
         if !(1..=MOST_VARIANTS).contains(&self.variants) {
             return Err(format!("`variants` must be from 1 to {MOST_VARIANTS}"));
         }
@@ -89,13 +89,13 @@ impl GameGroup {
             .collect())
     }
 
-    fn pool(&self, scenario: Scenario) -> Pool<Task> {
+    fn pool(&self, scenario: Scenario) -> Pool<GameTask> {
         let mut cases = Vec::new();
         for variant in 1..=self.variants {
             let games = scenario.games(variant);
             cases.push(Case::new(
                 format!("{scenario}-{variant}"),
-                Task { scenario, games },
+                GameTask { scenario, games },
             ));
         }
         Pool {

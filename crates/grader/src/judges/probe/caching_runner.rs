@@ -1,18 +1,18 @@
 //! Caches the trial runs that find a program's input format. Many of the formats begin with the
 //! same lines, so a run can often be skipped because an earlier run already shows its outcome.
 
-use crate::judges::runner::{Conditions, Input, Listener, Runner};
+use crate::judges::runner::{CaseListener, Conditions, Input, Runner};
 use crate::sandbox::{Limits, Run, SandboxError};
 use crate::trace::Trace;
 
 /// A runner that caches its runs. A program that exits at a menu does so whatever the later lines
 /// are, so a cached run is reused for every input that begins with the lines that it read.
-pub struct Remembering<'a> {
+pub struct CachingRunner<'a> {
     program: &'a mut dyn Runner,
     known: Vec<(Input, Run)>,
 }
 
-impl<'a> Remembering<'a> {
+impl<'a> CachingRunner<'a> {
     pub fn new(program: &'a mut dyn Runner) -> Self {
         Self {
             program,
@@ -21,7 +21,7 @@ impl<'a> Remembering<'a> {
     }
 }
 
-impl Runner for Remembering<'_> {
+impl Runner for CachingRunner<'_> {
     fn run(&mut self, input: &Input, limits: Limits) -> Result<Run, SandboxError> {
         let mut known = self.known.iter();
         if let Some((_, run)) = known.find(|(earlier, run)| would_repeat(run, earlier, input)) {
@@ -44,7 +44,7 @@ impl Runner for Remembering<'_> {
         self.program.conditions()
     }
 
-    fn listener(&self) -> Option<Listener<'_>> {
+    fn listener(&self) -> Option<CaseListener<'_>> {
         self.program.listener()
     }
 }

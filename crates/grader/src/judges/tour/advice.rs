@@ -2,7 +2,7 @@
 //! answer is assumed to be correct, so each difference is reported as a key of the table to change.
 //! `grader assignment validate` shows this advice.
 
-use super::habits::Habits;
+use super::habits::SolverHabits;
 use super::reply::Reply;
 use super::settings::{Prints, RequiredSearch, Start, TourJudge};
 use super::trials::CaseRun;
@@ -12,7 +12,11 @@ use crate::results::{Bug, CaseResult, Verdict};
 use crate::transcript;
 
 /// Returns the changes to `assignment.toml` that would make it match this program.
-pub fn for_a_model(habits: &Habits, trials: &[CaseRun], judged: &[JudgedCase]) -> Vec<String> {
+pub fn for_a_model(
+    habits: &SolverHabits,
+    trials: &[CaseRun],
+    judged: &[JudgedCase],
+) -> Vec<String> {
     let mut advice = from_habits(habits);
     let results = trials
         .iter()
@@ -25,7 +29,7 @@ pub fn for_a_model(habits: &Habits, trials: &[CaseRun], judged: &[JudgedCase]) -
     advice
 }
 
-fn from_habits(habits: &Habits) -> Vec<String> {
+fn from_habits(habits: &SolverHabits) -> Vec<String> {
     let (own, handouts) = (habits.convention, habits.plan.conventions[0]);
     let (base, corner) = (
         u8::from(own.counts_from_one),
@@ -127,7 +131,7 @@ fn from_failure(judge: &TourJudge, reply: &Reply, result: &CaseResult) -> Option
             "the program runs out of time while searching for a circuit. List only `cases` that \
              it finishes, or use a [group.goal]"
         }
-        Bug::TooSlow if judge.goes_straight() => {
+        Bug::TooSlow if judge.never_backtracks() => {
             "the program runs out of time. If it backtracks, remove `search` and use smaller boards"
         }
         Bug::TooSlow => {

@@ -18,7 +18,7 @@ use super::reply::Reply;
 use crate::results::{Bug, Finding, Verdict};
 use view::OrientedBoard;
 
-pub use question::{Facing, Question};
+pub use question::{Facing, TourQuestion};
 pub use view::Orientation;
 
 /// The bugs that a single wrong board can seem to show by chance. Each is reported only if it is in
@@ -41,7 +41,7 @@ pub const UNCERTAIN_BUGS: [Bug; 5] = [
 pub fn judge(
     reply: &Reply,
     says_no: bool,
-    question: &Question,
+    question: &TourQuestion,
     confirmed: &[Bug],
 ) -> Option<Finding> {
     // A walk (a path that may end early) exists from every start, so "no tour" is never the answer
@@ -65,7 +65,7 @@ pub fn judge(
 }
 
 /// Judges a program's claim that there is no tour.
-fn judge_denial(question: &Question) -> Finding {
+fn judge_denial(question: &TourQuestion) -> Finding {
     let goal = question.goal();
     if question.solution_exists().is_err() {
         return Finding::new(

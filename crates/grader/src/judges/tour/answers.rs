@@ -10,7 +10,7 @@ use tourboard::Size;
 use super::answer::UNCERTAIN_BUGS;
 use super::puzzle::Puzzle;
 use super::warnsdorff;
-use crate::results::{Bug, Fault, Finding, Verdict};
+use crate::results::{Bug, Finding, TourFault, Verdict};
 use crate::transcript::Board;
 
 /// A program's output for one valid board and start, judged without looking at its other outputs.
@@ -45,7 +45,7 @@ impl<'a> JudgedReplies<'a> {
         self.0.iter().filter(move |answer| answer.is(verdict))
     }
 
-    fn with_fault(&self, fault: Fault) -> impl Iterator<Item = &JudgedReply<'a>> + Clone {
+    fn with_fault(&self, fault: TourFault) -> impl Iterator<Item = &JudgedReply<'a>> + Clone {
         self.0
             .iter()
             .filter(move |answer| answer.finding.fault == Some(fault))
@@ -106,7 +106,7 @@ impl<'a> JudgedReplies<'a> {
     /// Whether the program printed a wrong size for several requested sizes, and always the same
     /// one.
     pub fn has_fixed_size(&self) -> bool {
-        let wrong = self.with_fault(Fault::WrongSize);
+        let wrong = self.with_fault(TourFault::WrongSize);
         let asked: HashSet<Size> = wrong.clone().map(|answer| answer.puzzle.size).collect();
         let printed: HashSet<Size> = wrong
             .filter_map(|wrong| Some(wrong.board?.size()))
@@ -148,7 +148,7 @@ impl<'a> JudgedReplies<'a> {
                 Bug::GivesUp => shown > 0 && !self.is_always_one_short(),
                 // On a narrow board, a typo in the list of moves can land where a wrap would. Any
                 // illegal jump that is not a wrap suggests such a typo.
-                Bug::EdgeWrap if self.with_fault(Fault::IllegalJump).count() > 0 => false,
+                Bug::EdgeWrap if self.with_fault(TourFault::IllegalJump).count() > 0 => false,
                 _ => shown > 0 && shown * 2 >= wrong.clone().count(),
             }
         });
@@ -159,7 +159,7 @@ impl<'a> JudgedReplies<'a> {
     /// a search has miscounted its moves, and has not given up early.
     fn is_always_one_short(&self) -> bool {
         let mut boards = self
-            .with_fault(Fault::Unvisited)
+            .with_fault(TourFault::Unvisited)
             .filter_map(|answer| answer.board);
         boards.clone().count() > 2
             && boards.all(|board| board.visits().len() + 1 >= board.size().area())
@@ -203,9 +203,9 @@ impl<'a> JudgedReplies<'a> {
 /// square or with the wrong first number still counts, and so does a wrong count of tours.
 fn is_found(answer: &JudgedReply) -> bool {
     let is_sound = answer.board.is_some_and(|board| {
-        board.size() == answer.puzzle.size && board.is_full() && board.is_sound()
+        board.size() == answer.puzzle.size && board.is_full() && board.is_valid_tour()
     });
-    let is_one_short = answer.finding.fault == Some(Fault::Unvisited);
+    let is_one_short = answer.finding.fault == Some(TourFault::Unvisited);
     answer.is(Verdict::Tour)
         || answer.is(Verdict::Correct)
         || answer.shows(Bug::WrongCount)

@@ -3,7 +3,7 @@
 //! excused, such as a failure whose bug has already cost points in other test cases.
 
 use super::answers::JudgedReplies;
-use super::puzzle::Task;
+use super::puzzle::TourTask;
 use super::settings::TourJudge;
 use super::trials::CaseRun;
 use super::warnsdorff;
@@ -63,7 +63,7 @@ pub fn withhold_unearned_passes(
 
 /// Whether a test case has passed, and would still pass whatever other test cases showed.
 pub fn is_final_pass(
-    task: Task,
+    task: TourTask,
     result: &CaseResult,
     answers: &JudgedReplies,
     search: Option<SearchKind>,
@@ -109,7 +109,7 @@ pub fn charge_once(trials: &[CaseRun], judged: &mut [JudgedCase], judge: &TourJu
     for (trial, JudgedCase { result, .. }) in trials.iter().zip(judged) {
         let is_charged =
             misses_tours || result.finding.bug.is_some_and(|bug| charged.contains(&bug));
-        if matches!(trial.case.task, Task::Attempt(..)) && result.is_failure() && is_charged {
+        if matches!(trial.case.task, TourTask::Attempt(..)) && result.is_failure() && is_charged {
             result.excuse(
                 "which costs no more points, because you have already lost points on other test \
                  cases",

@@ -5,7 +5,7 @@
 use super::answers::JudgedReplies;
 use super::puzzle::Puzzle;
 use super::settings::{Start, TourJudge};
-use crate::results::{Bug, Fault, Finding, Verdict};
+use crate::results::{Bug, Finding, TourFault, Verdict};
 
 /// Vague bugs that are often only symptoms of a more specific bug which shows on other boards.
 const SYMPTOMS: [Bug; 7] = [
@@ -40,7 +40,7 @@ impl Diagnosis {
     /// suggest it. `finding` must have been made with `confirmed_bugs`.
     pub fn name(&self, puzzle: Puzzle, finding: &mut Finding) {
         let is_a_path =
-            finding.fault > Some(Fault::WrongSize) && finding.bug != Some(Bug::NotATour);
+            finding.fault > Some(TourFault::WrongSize) && finding.bug != Some(Bug::NotATour);
         if self.ignores_the_start && is_a_path {
             finding.bug = Some(Bug::IgnoresStart);
         } else if finding.verdict == Verdict::FalseNoTour && self.always_says_no {

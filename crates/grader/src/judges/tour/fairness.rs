@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 use tourboard::Size;
 
-use super::puzzle::{Puzzle, Task};
+use super::puzzle::{Puzzle, TourTask};
 use super::settings::{Prints, Start, TourJudge};
 use crate::judges::cases::Case;
 use crate::sandbox::Limits;
@@ -62,8 +62,8 @@ const CALLS_FROM_A_CORNER: [(usize, u64); 2] = [(5, 100_538), (6, 85_000_000)];
 
 /// Returns a warning for each board in one test group on which a correct program could run out of
 /// time or get stuck.
-pub fn warnings(cases: &[Case<Task>], judge: &TourJudge, limits: Limits) -> Vec<String> {
-    if judge.goes_straight() && judge.circuit && !judge.has_one_puzzle() {
+pub fn warnings(cases: &[Case<TourTask>], judge: &TourJudge, limits: Limits) -> Vec<String> {
+    if judge.never_backtracks() && judge.circuit && !judge.has_one_puzzle() {
         let case = cases
             .iter()
             .find(|case| case.task.required_puzzle().is_some());
@@ -77,7 +77,7 @@ pub fn warnings(cases: &[Case<Task>], judge: &TourJudge, limits: Limits) -> Vec<
             )
         }));
     }
-    if judge.goes_straight() {
+    if judge.never_backtracks() {
         return Vec::from_iter(dead_ends(cases, judge));
     }
     // If there is only one possible test case, a student can see whether it finishes, and can
@@ -115,7 +115,7 @@ pub fn warnings(cases: &[Case<Task>], judge: &TourJudge, limits: Limits) -> Vec<
 }
 
 /// Returns a warning about the first test case on which Warnsdorff's rule may get stuck, if any.
-fn dead_ends(cases: &[Case<Task>], judge: &TourJudge) -> Option<String> {
+fn dead_ends(cases: &[Case<TourTask>], judge: &TourJudge) -> Option<String> {
     let case = cases.iter().find(|case| {
         case.task
             .required_puzzle()
@@ -144,7 +144,7 @@ pub fn effort(puzzle: Puzzle, judge: &TourJudge) -> Option<u64> {
     const STEPS_FOR_A_MOVE: u64 = 64;
     let straight = puzzle.size.area() as u64 * STEPS_FOR_A_MOVE;
     match most_calls(puzzle, judge) {
-        _ if judge.goes_straight() => Some(straight),
+        _ if judge.never_backtracks() => Some(straight),
         // With one fixed board, the student chooses how to search. Assume a quick search, so that
         // an automatic fix can still be tried.
         None if judge.has_one_puzzle() && !judge.tries_every_path() => Some(straight),
@@ -153,11 +153,14 @@ pub fn effort(puzzle: Puzzle, judge: &TourJudge) -> Option<u64> {
 }
 
 struct SlowestCase<'a> {
-    case: &'a Case<Task>,
+    case: &'a Case<TourTask>,
     seconds: f64,
 }
 
-fn slowest_of_each_board<'a>(cases: &'a [Case<Task>], judge: &TourJudge) -> Vec<SlowestCase<'a>> {
+fn slowest_of_each_board<'a>(
+    cases: &'a [Case<TourTask>],
+    judge: &TourJudge,
+) -> Vec<SlowestCase<'a>> {
     let mut by_size: BTreeMap<Size, SlowestCase> = BTreeMap::new();
     for case in cases {
         let Some(puzzle) = case.task.required_puzzle() else {

@@ -2,18 +2,18 @@
 //! test case: solving a board, handling bad input, and numbering squares as the handout does. Each
 //! uses what was learnt about the program, such as its own words for "no tour".
 
-use super::answer::{self, Question, UNCERTAIN_BUGS, all};
+use super::answer::{self, TourQuestion, UNCERTAIN_BUGS, all};
 use super::answers::{JudgedReplies, JudgedReply};
-use super::habits::Habits;
+use super::habits::SolverHabits;
 use super::puzzle::Puzzle;
 use super::reply::Reply;
 use super::settings::{Prints, Start, TourJudge};
-use crate::results::{Bug, Fault, Finding, Verdict};
+use crate::results::{Bug, Finding, TourFault, Verdict};
 
 /// Judges a program's outputs, using what is known about its numbering of squares and its wording.
 pub struct ReplyJudge<'a> {
     pub judge: &'a TourJudge,
-    pub habits: &'a Habits,
+    pub habits: &'a SolverHabits,
 }
 
 impl ReplyJudge<'_> {
@@ -58,9 +58,9 @@ impl ReplyJudge<'_> {
         }
     }
 
-    fn question(&self, puzzle: Puzzle) -> Question {
+    fn question(&self, puzzle: Puzzle) -> TourQuestion {
         let judge = self.judge;
-        Question {
+        TourQuestion {
             puzzle,
             circuit: judge.circuit,
             facing: self.habits.facing(),
@@ -129,7 +129,7 @@ impl ReplyJudge<'_> {
             .reading
             .remarks
             .iter()
-            .find(|remark| remark.error && self.habits.wording.is_unusual(remark));
+            .find(|remark| remark.error && self.habits.wording.is_never_with_tour(remark));
         let mut message = match complaint {
             _ if reply.printed_nothing => "your program printed nothing".to_owned(),
             Some(complaint) => format!(
@@ -244,7 +244,10 @@ fn is_certainly_read(finding: &Finding, reply: &Reply) -> bool {
     let may_be_misread = match finding.bug {
         Some(Bug::NotATour | Bug::MissedTours) => true,
         Some(Bug::WrongCount) => !reply.counts.are_named,
-        _ => matches!(finding.fault, Some(Fault::Truncated | Fault::WrongSize)),
+        _ => matches!(
+            finding.fault,
+            Some(TourFault::Truncated | TourFault::WrongSize)
+        ),
     };
     let is_among_attempts = finding.fault.is_some() && reply.reading.has_trace;
     // A program may print the board so far and then wait for Enter, so a partial board may not be

@@ -31,7 +31,7 @@ use plan::ProbePlan;
 use probing::ProbeResults;
 use wording::{BAD_INPUTS, NO_TOURS, SQUARE_NO_TOURS};
 
-pub use convention::Convention;
+pub use convention::SolverConvention;
 pub use dialogue::SolverDialogue;
 pub use wording::{NoTourClaim, Wording};
 
@@ -46,9 +46,9 @@ const MOST_RIVALS: usize = 3;
 /// What is known about a program's input format, numbering of squares and wording. It starts from
 /// the unscored trial runs (probes), and each test case adds to it.
 #[derive(Clone, Debug)]
-pub struct Habits {
+pub struct SolverHabits {
     pub dialogue: SolverDialogue,
-    pub convention: Convention,
+    pub convention: SolverConvention,
     /// The other guesses at the input format and numbering that the trial runs did not rule out.
     pub rivals: Vec<Self>,
     /// Whether the trial runs left several possible guesses, of which this is one.
@@ -70,7 +70,7 @@ pub struct Habits {
     hangs_after_answer: bool,
 }
 
-impl Habits {
+impl SolverHabits {
     pub fn learn(program: &mut dyn Runner, judge: &TourJudge) -> Result<Self, SandboxError> {
         let plan = Arc::new(ProbePlan::new(judge));
         let probed = probing::probe(program, &plan)?;
@@ -93,7 +93,7 @@ impl Habits {
     /// given numbering of squares.
     fn assuming(
         evidence: &ProbeEvidence,
-        convention: Convention,
+        convention: SolverConvention,
         probed: &ProbeResults,
         plan: &Arc<ProbePlan>,
     ) -> Self {
@@ -184,7 +184,7 @@ impl Habits {
     /// the program's numbering.
     pub fn has_begun_a_tour_wrongly(&self) -> bool {
         let boards = self.probes().filter_map(|(_, reply)| reply.board());
-        boards.filter(|board| board.is_sound()).count() > self.starts_explained
+        boards.filter(|board| board.is_valid_tour()).count() > self.starts_explained
     }
 
     /// Returns a copy of these habits with the handout's input format and numbering of squares.
@@ -259,7 +259,7 @@ impl Habits {
     pub fn input(&self, puzzle: Puzzle, limits: Limits) -> Input {
         let input = self.dialogue.input(self.convention.typed(puzzle));
         if self.reads_to_end {
-            input.then_the_end(limits)
+            input.with_end_of_file(limits)
         } else {
             input
         }

@@ -6,24 +6,24 @@ use tourboard::Point;
 
 /// The handout's way of naming squares. The default is `(x, y)`, counted from 0 at the bottom left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Naming {
+pub struct SquareNaming {
     pub counts_from_one: bool,
     pub row_first: bool,
     /// Whether columns are letters, as in the chess name `b3`.
     pub lettered: bool,
-    pub origin: Origin,
+    pub origin: BoardOrigin,
 }
 
 /// The corner of a printed board that has the first row and the first column.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Origin {
+pub enum BoardOrigin {
     #[default]
     BottomLeft,
     TopLeft,
 }
 
-impl Naming {
+impl SquareNaming {
     /// Returns the square's name for a message. A bare pair of numbers is used only for `(x, y)`
     /// counted from 0, which matches the names of test cases. Other pairs are labelled "row" and
     /// "column".

@@ -4,8 +4,8 @@
 //! is shown again.
 
 use super::answers::JudgedReplies;
-use super::habits::{Habits, NoTourClaim};
-use super::puzzle::{Puzzle, Task};
+use super::habits::{NoTourClaim, SolverHabits};
+use super::puzzle::{Puzzle, TourTask};
 use super::reply::InputRead;
 use super::settings::Prints;
 use super::trials::CaseRun;
@@ -15,7 +15,7 @@ use crate::results::{CaseResult, Doubt, Verdict};
 /// Returns the notes for the student. `judged` is in the same order as `trials`. `on_the_goal` is a
 /// sentence about what the search was seen to do on the [`unfinished_goal`].
 pub fn for_student(
-    habits: &Habits,
+    habits: &SolverHabits,
     trials: &[CaseRun],
     judged: &[JudgedCase],
     on_the_goal: Option<String>,
@@ -68,7 +68,7 @@ pub fn unfinished_goal(trials: &[CaseRun], judged: &[JudgedCase]) -> Option<Puzz
         .iter()
         .zip(judged)
         .find_map(|(trial, case)| match trial.case.task {
-            Task::Attempt(puzzle, _)
+            TourTask::Attempt(puzzle, _)
                 if !trial.case.hidden && case.result.finding.verdict == Verdict::Timeout =>
             {
                 Some(puzzle)
@@ -108,13 +108,13 @@ fn goal_with(verdict: Verdict, trials: &[(&CaseRun, &CaseResult)]) -> Option<Str
     trials
         .iter()
         .find_map(|(trial, result)| match trial.case.task {
-            Task::Attempt(..) if result.finding.verdict == verdict => result.label.clone(),
+            TourTask::Attempt(..) if result.finding.verdict == verdict => result.label.clone(),
             _ => None,
         })
 }
 
 /// Returns the reasons for review that come from the program's wording and input format.
-pub fn doubts(habits: &Habits, trials: &[CaseRun]) -> Vec<Doubt> {
+pub fn doubts(habits: &SolverHabits, trials: &[CaseRun]) -> Vec<Doubt> {
     // A program that prints every tour can say "no tour" by printing no board, so wording matters
     // only when one tour is asked for.
     let needs_words = habits.plan.judge.prints == Prints::Tour;
@@ -133,9 +133,9 @@ pub fn doubts(habits: &Habits, trials: &[CaseRun]) -> Vec<Doubt> {
 
 /// Describes the evidence that the program ignores its input, as a phrase to follow "your program".
 /// Returns `None` if there is no such evidence.
-pub fn unread_input(habits: &Habits, answers: &JudgedReplies) -> Option<String> {
+pub fn unread_input(habits: &SolverHabits, answers: &JudgedReplies) -> Option<String> {
     let board = answers.only_board().map(|board| {
-        let what = if board.is_sound() {
+        let what = if board.is_valid_tour() {
             "valid tour"
         } else {
             "board"
@@ -154,7 +154,7 @@ pub fn unread_input(habits: &Habits, answers: &JudgedReplies) -> Option<String> 
     }
 }
 
-pub fn convention(habits: &Habits) -> Option<String> {
+pub fn convention(habits: &SolverHabits) -> Option<String> {
     let differences = habits.differences()?;
     Some(format!(
         "Unlike the handout's, your program {differences}. Every case was translated to suit it."

@@ -1,5 +1,5 @@
 //! The contents of a tour test case. A [`Puzzle`] is a board size with a starting square, and a
-//! [`Task`] says what a program must do with it. Puzzles are parsed from `assignment.toml`, and
+//! [`TourTask`] says what a program must do with it. Puzzles are parsed from `assignment.toml`, and
 //! from the names of test cases that students type.
 
 use std::fmt;
@@ -85,7 +85,7 @@ impl TryFrom<String> for CaseSize {
 
 /// What a program must do to pass one tour test case.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Task {
+pub enum TourTask {
     /// Print the correct answer within the time limit.
     Solve(Puzzle),
     /// Print the correct answer within the time limit, using a search that backtracks.
@@ -99,10 +99,10 @@ pub enum Task {
     Convention,
 }
 
-impl Task {
+impl TourTask {
     /// Returns the puzzle if it is valid input, which the program should solve or say has no tour.
     /// Returns `None` for the test cases about bad input and numbering.
-    pub fn proper_puzzle(self) -> Option<Puzzle> {
+    pub fn valid_puzzle(self) -> Option<Puzzle> {
         match self {
             Self::Attempt(puzzle, _) => Some(puzzle),
             _ => self.required_puzzle(),

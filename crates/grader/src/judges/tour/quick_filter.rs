@@ -4,11 +4,11 @@
 //! full.
 
 use super::findings::ReplyJudge;
-use super::habits::Habits;
+use super::habits::SolverHabits;
 use super::puzzle::Puzzle;
 use super::settings::TourJudge;
 use crate::judges::runner::Runner;
-use crate::results::{Fault, Verdict};
+use crate::results::{TourFault, Verdict};
 use crate::sandbox::SandboxError;
 
 /// On a board with at most this many squares, a search is quick from every start.
@@ -21,7 +21,7 @@ const SMALL_AREA: usize = 12;
 pub fn may_pass(
     judge: &TourJudge,
     program: &mut dyn Runner,
-    habits: &Habits,
+    habits: &SolverHabits,
     puzzle: Puzzle,
 ) -> Result<bool, SandboxError> {
     let mut swapped = habits.clone();
@@ -48,7 +48,7 @@ pub fn may_pass(
 fn may_pass_by(
     judge: &TourJudge,
     program: &mut dyn Runner,
-    habits: &Habits,
+    habits: &SolverHabits,
     puzzle: Puzzle,
 ) -> Result<bool, SandboxError> {
     let handouts = habits.as_in_handout();
@@ -65,14 +65,14 @@ fn may_pass_by(
 fn ask(
     judge: &TourJudge,
     program: &mut dyn Runner,
-    habits: &Habits,
+    habits: &SolverHabits,
     puzzle: Puzzle,
 ) -> Result<(bool, bool), SandboxError> {
     let limits = program.conditions().limits;
     let reply = habits.ask(program, puzzle, limits)?.reply;
     let finding = ReplyJudge { judge, habits }.solution(puzzle, &reply, &[]);
     let is_right = match finding.fault {
-        Some(Fault::WrongStart) => {
+        Some(TourFault::WrongStart) => {
             !habits.follows_the_start() && !habits.has_begun_a_tour_wrongly()
         }
         _ if finding.verdict == Verdict::Unreadable => !judge.is_solvable(puzzle),

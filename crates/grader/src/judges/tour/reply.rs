@@ -10,7 +10,7 @@ use crate::judges::ending::failure;
 use crate::judges::runner::{Input, Runner};
 use crate::results::{Finding, Verdict};
 use crate::sandbox::{AfterInput, Ending, Limits, Run, SandboxError};
-use crate::transcript::{self, Board, Counts, Reading, Remark};
+use crate::transcript::{self, Board, Counts, OutputReading, Remark};
 
 /// One run of a program on a puzzle: its input, its raw result and its parsed output.
 pub struct PuzzleRun {
@@ -64,7 +64,7 @@ impl InputRead {
 /// submission's replies can be kept and compared.
 #[derive(Clone, Debug, Default)]
 pub struct Reply {
-    pub reading: Reading,
+    pub reading: OutputReading,
     /// A summary of all the printed boards. It is empty unless the handout asks for every tour.
     pub tour_summary: TourSummary,
     /// The printed numbers that may be the count of tours. It is empty unless the handout asks for
@@ -88,7 +88,8 @@ impl Reply {
         let mut reading = parts.read(size);
         // Ignore a list of squares that is only an extract from debugging output, because it does
         // not show where the search began or ended.
-        let is_cut_out = |board: &mut Board| board.is_list() && (run.ran_on() || !board.is_sound());
+        let is_cut_out =
+            |board: &mut Board| board.is_list() && (run.ran_on() || !board.is_valid_tour());
         reading
             .board
             .take_if(|board| reading.has_trace && is_cut_out(board));
@@ -145,7 +146,7 @@ impl Reply {
     /// Whether the output has a full board on which every step is a knight's move.
     pub fn has_sound_board(&self) -> bool {
         self.board()
-            .is_some_and(|board| board.is_full() && board.is_sound())
+            .is_some_and(|board| board.is_full() && board.is_valid_tour())
     }
 
     pub fn has_full_board(&self) -> bool {
@@ -159,7 +160,7 @@ impl Reply {
     /// Returns the messages that are well-known ways of saying "no tour". If no board was printed,
     /// a later message of success cancels the earlier ones.
     pub fn denials(&self) -> impl Iterator<Item = &Remark> {
-        let Reading { board, remarks, .. } = &self.reading;
+        let OutputReading { board, remarks, .. } = &self.reading;
         let success = remarks
             .iter()
             .rposition(|remark| board.is_none() && remark.says_found());
@@ -212,7 +213,7 @@ impl<'a> OutputParts<'a> {
         }
     }
 
-    fn read(&self, size: Size) -> Reading {
+    fn read(&self, size: Size) -> OutputReading {
         let Some(questions) = self.questions else {
             return read_without_offsets(self.answer, size);
         };
@@ -230,7 +231,7 @@ impl<'a> OutputParts<'a> {
 
 /// Parses an output when the grader could not see where the program read its input. The first
 /// prompt for a size or start is taken as the first read, so nothing before it counts as "no tour".
-fn read_without_offsets(output: &[u8], size: Size) -> Reading {
+fn read_without_offsets(output: &[u8], size: Size) -> OutputReading {
     let mut reading = transcript::read(output, size);
     if let Some(prompt) = reading.remarks.iter().position(Remark::asks_for_board) {
         // Keep these messages, because comparing outputs may still show that one of them is the
@@ -242,7 +243,7 @@ fn read_without_offsets(output: &[u8], size: Size) -> Reading {
     reading
 }
 
-fn merge(stdout: &mut Reading, stderr: Reading) {
+fn merge(stdout: &mut OutputReading, stderr: OutputReading) {
     if !stdout.board.as_ref().is_some_and(Board::is_full)
         && stderr.board.as_ref().is_some_and(Board::is_full)
     {

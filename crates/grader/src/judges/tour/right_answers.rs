@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use knights_tour::{count_circuits, count_tours};
 use tourboard::{Point, Size};
 
-use super::puzzle::{Puzzle, Task};
+use super::puzzle::{Puzzle, TourTask};
 use super::settings::{Prints, SizeInput, Start, TourJudge};
 use crate::judges::cases::Case;
 
@@ -88,7 +88,7 @@ impl TourJudge {
         }
     }
 
-    pub fn case(&self, puzzle: Puzzle, task: Task) -> Case<Task> {
+    pub fn case(&self, puzzle: Puzzle, task: TourTask) -> Case<TourTask> {
         let name = if self.start == Start::Any {
             puzzle.size.to_string()
         } else {

@@ -29,11 +29,11 @@ mod traced_run;
 
 pub use runs::CaseSummary;
 
-use super::habits::Habits;
-use super::puzzle::Task;
+use super::habits::SolverHabits;
+use super::puzzle::TourTask;
 use crate::judges::cases::Case;
 use crate::judges::runner::Runner;
-use crate::results::{SearchKind, SearchReport, Step, StepResult};
+use crate::results::{SearchKind, SearchReport, SearchStep, StepResult};
 use crate::sandbox::SandboxError;
 
 /// The results of following a student's search.
@@ -51,13 +51,13 @@ pub struct FollowedSearch {
 /// Returns an error only if the sandbox fails.
 pub fn follow(
     program: &mut dyn Runner,
-    habits: &Habits,
-    cases: &[Case<Task>],
+    habits: &SolverHabits,
+    cases: &[Case<TourTask>],
     summary: CaseSummary,
 ) -> Result<FollowedSearch, SandboxError> {
     let (judge, conditions) = (&habits.plan.judge, program.conditions());
     let mut followed = FollowedSearch::default();
-    if judge.goes_straight() || !conditions.follows_search {
+    if judge.never_backtracks() || !conditions.follows_search {
         return Ok(followed);
     }
     let requires_recursion = conditions.requires_recursion;
@@ -81,20 +81,20 @@ pub fn follow(
 /// In such a program, either the grader misread the step or the mistake does no harm, so the step
 /// becomes untested. The steps `Finish` and `Output` become correct, because the test cases show
 /// that they work.
-pub fn acquit(search: &mut SearchReport) {
+pub fn excuse_broken_steps(search: &mut SearchReport) {
     if search.not_followed.is_some() || search.is_absent() {
         return;
     }
     for step in &mut search.steps {
         match (step.name, step.held) {
-            (Step::Finish | Step::Output, None | Some(false)) => {
+            (SearchStep::Finish | SearchStep::Output, None | Some(false)) => {
                 *step = StepResult {
                     held: Some(true),
                     ..StepResult::untested(step.name)
                 };
             }
             // Keep this result: passing the test cases does not show that a search is recursive.
-            (Step::Recursion, _) => {}
+            (SearchStep::Recursion, _) => {}
             (_, Some(false)) => *step = StepResult::untested(step.name),
             _ => {}
         }

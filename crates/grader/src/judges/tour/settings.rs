@@ -6,7 +6,7 @@ use serde::Deserialize;
 use tourboard::{MAX_SIDE, Point, Size};
 
 use super::form::{GivenValues, InputForm};
-use super::naming::{Naming, Origin};
+use super::naming::{BoardOrigin, SquareNaming};
 use super::puzzle::CaseSize;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -18,7 +18,7 @@ pub struct TourJudge {
     pub arguments: InputForm,
     pub sides: SizeInput,
     pub start: Start,
-    pub naming: Naming,
+    pub naming: SquareNaming,
     pub prints: Prints,
     /// Whether a tour must end one knight's move from its start.
     pub circuit: bool,
@@ -76,7 +76,7 @@ struct TourJudgeTable {
     #[serde(default)]
     counts_from: u8,
     #[serde(default)]
-    origin: Origin,
+    origin: BoardOrigin,
     #[serde(default)]
     prints: Prints,
     #[serde(default)]
@@ -113,7 +113,7 @@ impl TryFrom<TourJudgeTable> for TourJudge {
         let sides = written.sides(given)?;
         let judge = Self {
             start: written.start(given)?,
-            naming: Naming {
+            naming: SquareNaming {
                 counts_from_one: written.counts_from_one(&handouts)?,
                 row_first: handouts.has_in_order("{y}", "{x}"),
                 lettered: handouts.text.contains("{file}"),
@@ -184,7 +184,7 @@ impl TourJudge {
     }
 
     /// Whether a correct program never backtracks, and so is quick on any board.
-    pub fn goes_straight(&self) -> bool {
+    pub fn never_backtracks(&self) -> bool {
         self.prints == Prints::Walk || self.search == RequiredSearch::Warnsdorff
     }
 

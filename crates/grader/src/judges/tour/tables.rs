@@ -7,10 +7,10 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::fairness;
-use super::puzzle::{CaseSize, Puzzle, Task};
+use super::puzzle::{CaseSize, Puzzle, TourTask};
 use super::right_answers::MOST_COUNTED_SQUARES;
 use super::settings::{Prints, Start, TourJudge};
-use crate::judges::cases::{Case, CaseSet, Pool, Stakes};
+use crate::judges::cases::{Case, CaseSet, GradingRule, Pool};
 use crate::judges::judge::{GroupTable, NoKeys, TableError};
 use crate::sandbox::Amount;
 
@@ -20,18 +20,24 @@ pub const TABLES: &[&str] = &["tours", "goal", "bad_input", "convention"];
 /// too long to find every start from which Warnsdorff's rule is sure to succeed.
 const MOST_FILTERED_SQUARES: usize = 400;
 
-pub fn cases(judge: &TourJudge, table: GroupTable) -> Result<CaseSet<Task>, TableError> {
+pub fn cases(judge: &TourJudge, table: GroupTable) -> Result<CaseSet<TourTask>, TableError> {
     let (pools, stakes) = match table.name {
-        "tours" => (table.read::<ToursTable>()?.pools(judge)?, Stakes::Required),
-        "goal" => (vec![table.read::<GoalTable>()?.pool(judge)?], Stakes::Goal),
+        "tours" => (
+            table.read::<ToursTable>()?.pools(judge)?,
+            GradingRule::Required,
+        ),
+        "goal" => (
+            vec![table.read::<GoalTable>()?.pool(judge)?],
+            GradingRule::Goal,
+        ),
         "bad_input" => (
             vec![table.read::<BadInputTable>()?.pool(judge)?],
-            Stakes::Manners,
+            GradingRule::Optional,
         ),
         _ => {
             table.read::<NoKeys>()?;
-            let case = Case::new("convention", Task::Convention);
-            (vec![Pool::always(vec![case])], Stakes::Manners)
+            let case = Case::new("convention", TourTask::Convention);
+            (vec![Pool::always(vec![case])], GradingRule::Optional)
         }
     };
     Ok(CaseSet { pools, stakes })
@@ -60,9 +66,9 @@ enum StartFilter {
 }
 
 impl ToursTable {
-    fn pools(mut self, judge: &TourJudge) -> Result<Vec<Pool<Task>>, String> {
+    fn pools(mut self, judge: &TourJudge) -> Result<Vec<Pool<TourTask>>, String> {
         check_valid(&self.cases, judge)?;
-        if self.needs_backtracking && judge.goes_straight() {
+        if self.needs_backtracking && judge.never_backtracks() {
             return Err(
                 "this handout's search never backtracks, so remove `needs_backtracking`".into(),
             );
@@ -71,9 +77,9 @@ impl ToursTable {
             self.boards.extend(judge.fixed_size().map(CaseSize));
         }
         let task = if self.needs_backtracking {
-            Task::Backtrack
+            TourTask::Backtrack
         } else {
-            Task::Solve
+            TourTask::Solve
         };
         let mut pools = vec![pool(judge, &self.cases, task, None)];
         for &CaseSize(size) in &self.boards {
@@ -126,13 +132,13 @@ struct GoalTable {
 }
 
 impl GoalTable {
-    fn pool(&self, judge: &TourJudge) -> Result<Pool<Task>, String> {
+    fn pool(&self, judge: &TourJudge) -> Result<Pool<TourTask>, String> {
         check_valid(&self.cases, judge)?;
         let each = Duration::from_secs_f64(self.cpu_seconds.0 / self.cases.len().max(1) as f64);
         Ok(pool(
             judge,
             &self.cases,
-            |puzzle| Task::Attempt(puzzle, each),
+            |puzzle| TourTask::Attempt(puzzle, each),
             None,
         ))
     }
@@ -147,7 +153,7 @@ struct BadInputTable {
 }
 
 impl BadInputTable {
-    fn pool(&self, judge: &TourJudge) -> Result<Pool<Task>, String> {
+    fn pool(&self, judge: &TourJudge) -> Result<Pool<TourTask>, String> {
         let mut cases = self.cases.iter();
         if let Some(reason) = cases.clone().find_map(|&puzzle| judge.cannot_set(puzzle)) {
             return Err(reason);
@@ -157,7 +163,7 @@ impl BadInputTable {
                 "the test case {puzzle} is valid input, so it does not belong in `bad_input`; use \
                  a side longer than `max_side`, or a starting square that is off the board"
             )),
-            None => Ok(pool(judge, &self.cases, Task::Refuse, None)),
+            None => Ok(pool(judge, &self.cases, TourTask::Refuse, None)),
         }
     }
 }
@@ -165,9 +171,9 @@ impl BadInputTable {
 fn pool(
     judge: &TourJudge,
     puzzles: &[Puzzle],
-    task: impl Fn(Puzzle) -> Task,
+    task: impl Fn(Puzzle) -> TourTask,
     draw: Option<usize>,
-) -> Pool<Task> {
+) -> Pool<TourTask> {
     Pool {
         cases: puzzles
             .iter()

@@ -28,13 +28,13 @@ impl TourSummary {
             let path: Vec<Point> = visits.iter().map(|visit| visit.square).collect();
             let is_closed = matches!(path[..], [first, .., last] if is_knights_move(first, last));
             if kinds.insert((
-                board.is_sound(),
+                board.is_valid_tour(),
                 is_closed,
                 visits.first().map(|first| (first.square, first.number > 1)),
             )) {
                 tour_summary.examples.push(board.clone());
             }
-            if !board.is_sound() {
+            if !board.is_valid_tour() {
                 tour_summary.unsound += 1;
             } else if !paths.insert(path) {
                 tour_summary.repeated.get_or_insert(board);

@@ -6,19 +6,19 @@ use std::time::Duration;
 
 use super::diagnosis::Diagnosis;
 use super::findings::ReplyJudge;
-use super::habits::Habits;
-use super::puzzle::{Puzzle, Task};
+use super::habits::SolverHabits;
+use super::puzzle::{Puzzle, TourTask};
 use super::reply::{PuzzleRun, Reply};
 use super::settings::TourJudge;
 use crate::judges::cases::Case;
 use crate::judges::judgement::{EndlessRunLimit, JudgedCase};
-use crate::judges::runner::{Conditions, Input, Progress, Runner};
+use crate::judges::runner::{CaseProgress, Conditions, Input, Runner};
 use crate::results::{Bug, CaseResult, Exchange, Finding, Verdict};
 use crate::sandbox::{Limits, SandboxError};
 
 /// A test case, with its run or the reason why it was not run.
 pub struct CaseRun<'a> {
-    pub case: &'a Case<Task>,
+    pub case: &'a Case<TourTask>,
     outcome: CaseOutcome,
 }
 
@@ -39,11 +39,11 @@ struct RecordedRun {
 
 pub fn run_all<'a>(
     program: &mut dyn Runner,
-    habits: &mut Habits,
+    habits: &mut SolverHabits,
     judge: &TourJudge,
-    cases: &'a [Case<Task>],
+    cases: &'a [Case<TourTask>],
 ) -> Result<Vec<CaseRun<'a>>, SandboxError> {
-    let mut queue: Vec<&Case<Task>> = cases.iter().collect();
+    let mut queue: Vec<&Case<TourTask>> = cases.iter().collect();
     // Run only the easiest board with no tour among the first cases, and the others later. A search
     // that never stops on such boards then still earns its marks for the tours that it finds,
     // before the remaining cases are skipped.
@@ -69,7 +69,7 @@ pub fn run_all<'a>(
         let case_run = CaseRun { case, outcome };
         let failure = case_run.certain_failure(&ReplyJudge { judge, habits });
         if let Some((tell, failure)) = program.listener().zip(failure.as_ref()) {
-            tell(Progress::Failed(failure));
+            tell(CaseProgress::Failed(failure));
         }
         let is_wrong = failure.is_some_and(|case| case.finding.verdict == Verdict::Invalid);
         if (is_wrong || endless_limit.endless_runs > 0)
@@ -85,15 +85,15 @@ pub fn run_all<'a>(
 }
 
 /// Tells the runner which runs the queue will need, in order, so that it can start them early.
-fn expect(program: &mut dyn Runner, queue: &[&Case<Task>], habits: &Habits) {
+fn expect(program: &mut dyn Runner, queue: &[&Case<TourTask>], habits: &SolverHabits) {
     if !habits.is_steady() {
         return;
     }
     let limits = habits.fair_limits(program.conditions());
     let mut runs = Vec::from_iter(queue.iter().filter_map(|case| match case.task {
-        Task::Solve(puzzle) | Task::Backtrack(puzzle) => Some((puzzle, limits)),
-        Task::Attempt(puzzle, cpu) => Some((puzzle, goal_limits(cpu, program.conditions()))),
-        Task::Refuse(_) | Task::Convention => None,
+        TourTask::Solve(puzzle) | TourTask::Backtrack(puzzle) => Some((puzzle, limits)),
+        TourTask::Attempt(puzzle, cpu) => Some((puzzle, goal_limits(cpu, program.conditions()))),
+        TourTask::Refuse(_) | TourTask::Convention => None,
     }));
     runs.retain(|&(puzzle, _)| habits.can_ask(puzzle));
     let runs = runs
@@ -119,32 +119,32 @@ fn goal_limits(cpu: Duration, conditions: &Conditions) -> Limits {
 
 fn run_one(
     program: &mut dyn Runner,
-    habits: &mut Habits,
-    task: Task,
+    habits: &mut SolverHabits,
+    task: TourTask,
     endless_limit: &mut EndlessRunLimit,
 ) -> Result<CaseOutcome, SandboxError> {
     let conditions = program.conditions().clone();
     let PuzzleRun { input, run, reply } = match (task, endless_limit.skip_reason()) {
-        (Task::Convention, _) => return Ok(CaseOutcome::NeedsNoRun),
+        (TourTask::Convention, _) => return Ok(CaseOutcome::NeedsNoRun),
         (_, Some(skipped)) => return Ok(CaseOutcome::NotRun(skipped)),
         _ if task
-            .proper_puzzle()
+            .valid_puzzle()
             .is_some_and(|puzzle| !habits.can_ask(puzzle)) =>
         {
             let message = "your program asks for only one number for the board size, so the \
                  grader cannot give it this rectangular board";
             return Ok(CaseOutcome::NotRun(Finding::wrong(Bug::FixedSize, message)));
         }
-        (Task::Solve(puzzle) | Task::Backtrack(puzzle), None) => {
+        (TourTask::Solve(puzzle) | TourTask::Backtrack(puzzle), None) => {
             let asked = habits.solve(program, puzzle, habits.fair_limits(&conditions))?;
             endless_limit.endless_runs +=
                 usize::from(asked.reply.ran_on && !habits.is_answer(&asked.reply));
             asked
         }
-        (Task::Attempt(puzzle, cpu), None) => {
+        (TourTask::Attempt(puzzle, cpu), None) => {
             habits.solve(program, puzzle, goal_limits(cpu, &conditions))?
         }
-        (Task::Refuse(puzzle), None) => {
+        (TourTask::Refuse(puzzle), None) => {
             habits.ask(program, puzzle, habits.plan.brief_limits(&conditions))?
         }
     };
@@ -160,7 +160,7 @@ impl CaseRun<'_> {
     /// Returns the parsed output, or `None` if the test case was not run or is about bad input.
     pub fn reply(&self) -> Option<&Reply> {
         match &self.outcome {
-            CaseOutcome::Ran(recorded) if self.case.task.proper_puzzle().is_some() => {
+            CaseOutcome::Ran(recorded) if self.case.task.valid_puzzle().is_some() => {
                 Some(&recorded.reply)
             }
             _ => None,
@@ -172,7 +172,7 @@ impl CaseRun<'_> {
     pub fn answered(&self) -> Option<(&str, Puzzle, &Reply)> {
         Some((
             &self.case.group,
-            self.case.task.proper_puzzle()?,
+            self.case.task.valid_puzzle()?,
             self.reply()?,
         ))
     }
@@ -195,9 +195,11 @@ impl CaseRun<'_> {
     pub fn judged(&self, findings: &ReplyJudge, diagnosis: &Diagnosis) -> JudgedCase {
         let finding = match (self.case.task, &self.outcome) {
             (_, CaseOutcome::NotRun(finding)) => finding.clone(),
-            (Task::Convention, _) | (_, CaseOutcome::NeedsNoRun) => findings.convention(),
+            (TourTask::Convention, _) | (_, CaseOutcome::NeedsNoRun) => findings.convention(),
             (
-                Task::Solve(puzzle) | Task::Backtrack(puzzle) | Task::Attempt(puzzle, _),
+                TourTask::Solve(puzzle)
+                | TourTask::Backtrack(puzzle)
+                | TourTask::Attempt(puzzle, _),
                 CaseOutcome::Ran(recorded),
             ) => {
                 let mut finding =
@@ -205,7 +207,7 @@ impl CaseRun<'_> {
                 diagnosis.name(puzzle, &mut finding);
                 finding
             }
-            (Task::Refuse(puzzle), CaseOutcome::Ran(recorded)) => {
+            (TourTask::Refuse(puzzle), CaseOutcome::Ran(recorded)) => {
                 findings.refusal(puzzle, &recorded.reply)
             }
         };
@@ -217,7 +219,7 @@ impl CaseRun<'_> {
             judged.result.exchange = Some(recorded.exchange.clone());
             judged.input = Some(recorded.input.clone());
         }
-        if matches!(self.case.task, Task::Attempt(..)) {
+        if matches!(self.case.task, TourTask::Attempt(..)) {
             excuse_unfinished_goal(&mut judged.result);
         }
         judged

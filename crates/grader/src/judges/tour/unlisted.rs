@@ -5,7 +5,7 @@
 use super::answer::UNCERTAIN_BUGS;
 use super::fairness;
 use super::findings::ReplyJudge;
-use super::puzzle::{Puzzle, Task};
+use super::puzzle::{Puzzle, TourTask};
 use crate::judges::cases::Case;
 use crate::judges::judgement::Judgement;
 use crate::judges::runner::Runner;
@@ -26,7 +26,7 @@ const PUZZLES: [Puzzle; 4] = [
 pub fn failure(
     program: &mut dyn Runner,
     findings: &ReplyJudge,
-    listed: &[Case<Task>],
+    listed: &[Case<TourTask>],
     judgement: &Judgement,
 ) -> Result<Option<String>, SandboxError> {
     let scored = judgement.results().filter(|case| case.scored).count();
@@ -38,7 +38,7 @@ pub fn failure(
     let sizes = Vec::from_iter(
         listed
             .iter()
-            .filter_map(|case| Some(case.task.proper_puzzle()?.size)),
+            .filter_map(|case| Some(case.task.valid_puzzle()?.size)),
     );
     let fair = PUZZLES.into_iter().filter(|&puzzle| {
         let is_allowed = puzzle.size.rows.max(puzzle.size.cols) <= judge.max_side;

@@ -4,14 +4,17 @@
 //! disables that branch can make the program pass. But the branch was not a small mistake, so the
 //! edit should earn nothing.
 
-use crate::repair::edit::{Edit, EditKind, applied};
+use crate::repair::edit::{CandidateEdit, EditKind, applied};
 use crate::repair::syntax::{COMPARISONS, IFS, arguments, is_jump, operator, sides};
 use crate::repair::vocabulary::are_partners;
 use crate::source::{Definition, Node};
 
 /// Removes the edits that make both sides of a comparison the same, and the edits that disable an
 /// `if` branch which contains a string and ends by leaving (with `return`, for example).
-pub fn without_disabling_edits(mut edits: Vec<Edit>, function: Definition) -> Vec<Edit> {
+pub fn without_disabling_edits(
+    mut edits: Vec<CandidateEdit>,
+    function: Definition,
+) -> Vec<CandidateEdit> {
     let text = function.source.text();
     for node in function.own_nodes() {
         if let Some(both) = sides(node).filter(|_| COMPARISONS.contains(&operator(node))) {
@@ -30,7 +33,7 @@ pub fn without_disabling_edits(mut edits: Vec<Edit>, function: Definition) -> Ve
             edits.retain(|edit| !touches(edit, exit) || edit.kind == EditKind::Token);
             // Allow edits to the arguments of a call in the condition, as in `if (!solve(x, y))`.
             // The called function still decides whether the branch runs.
-            let is_in_a_call = |edit: &Edit| {
+            let is_in_a_call = |edit: &CandidateEdit| {
                 test.all().flat_map(arguments).any(|argument| {
                     (edit.changes.iter()).all(|(range, _)| {
                         argument.range().start <= range.start && range.end <= argument.range().end
@@ -45,12 +48,12 @@ pub fn without_disabling_edits(mut edits: Vec<Edit>, function: Definition) -> Ve
     edits
 }
 
-fn touches(edit: &Edit, node: Node) -> bool {
+fn touches(edit: &CandidateEdit, node: Node) -> bool {
     let mut ranges = edit.changes.iter().map(|(range, _)| range);
     ranges.any(|range| range.start < node.range().end && node.range().start < range.end)
 }
 
-fn text_after_edit(edit: &Edit, node: Node, text: &str) -> String {
+fn text_after_edit(edit: &CandidateEdit, node: Node, text: &str) -> String {
     let part = node.range();
     let mut inside = edit.changes.clone();
     inside.retain(|(range, _)| part.start <= range.start && range.end <= part.end);
@@ -62,7 +65,7 @@ fn text_after_edit(edit: &Edit, node: Node, text: &str) -> String {
 ///
 /// A bound may change by one, and a name may become its partner (`x` to `y`). The edit may not
 /// narrow the condition with `&&`, or put an unrelated name in it.
-fn keeps_the_condition(edit: &Edit, text: &str) -> bool {
+fn keeps_the_condition(edit: &CandidateEdit, text: &str) -> bool {
     edit.changes.iter().all(|(range, new)| {
         let old = &text[range.clone()];
         let is_a_name = new.starts_with(char::is_alphabetic) && !new.contains(old);

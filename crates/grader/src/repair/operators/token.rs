@@ -12,7 +12,7 @@ use crate::repair::syntax::{
 };
 use crate::repair::vocabulary::{VOCABULARY, are_partners};
 use crate::source::kinds::{ASSIGNMENTS, CALLS, NUMBERS, SUBSCRIPTS};
-use crate::source::{Defines, Family, Grammar, Node, is_declared};
+use crate::source::{DefinitionKind, Family, Grammar, Node, is_declared};
 use crate::text::closest;
 
 /// How many unrelated variables from the same function are tried early in place of each name. Up to
@@ -333,7 +333,7 @@ fn add_reference(proposals: &mut Proposals, parameter: Node) {
             .node
             .text()
             .contains(&format!(">> {}", name.text()));
-    if function.kind != Defines::Function || !name.is_name() || !is_changed {
+    if function.kind != DefinitionKind::Function || !name.is_name() || !is_changed {
         return;
     }
     let heads = function.source.root().find(&["function_declarator"]);

@@ -11,12 +11,17 @@ mod fitting;
 mod statement;
 
 use crate::repair::proposals::Proposals;
-use crate::source::{Defines, Family, Node};
+use crate::source::{DefinitionKind, Family, Node};
 
 pub fn propose(proposals: &mut Proposals, node: Node) {
     let function = proposals.function;
-    let is_a_script = function.kind == Defines::File && proposals.is(Family::Python);
-    if !is_a_script && !matches!(function.kind, Defines::Function | Defines::Lambda) {
+    let is_a_script = function.kind == DefinitionKind::File && proposals.is(Family::Python);
+    if !is_a_script
+        && !matches!(
+            function.kind,
+            DefinitionKind::Function | DefinitionKind::Lambda
+        )
+    {
         return;
     }
     if node == function.node {

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::report::class_table::{main_problem, waiting_only_for_marks};
 use crate::report::feedback::{shown_groups, student_names};
-use crate::results::{Bug, Doubt, Graded, Ignored, Results, ScoreStep, Student};
+use crate::results::{Bug, Doubt, Graded, IgnoredFile, Results, ScoreStep, Student};
 
 /// The number of 10% bands in the histogram of scores. Full marks have one extra band.
 const TENTHS: usize = 10;
@@ -29,7 +29,7 @@ pub struct Overview<'a> {
     rows: Vec<SubmissionRow<'a>>,
     waiting_only_for_marks: usize,
     missing: Vec<&'a str>,
-    ignored: &'a [Ignored],
+    ignored: &'a [IgnoredFile],
 }
 
 #[derive(Serialize)]

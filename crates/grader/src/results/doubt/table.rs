@@ -45,9 +45,9 @@ macro_rules! doubt_table {
         }
 
         impl Doubt {
-            pub fn topic(&self) -> Topic {
+            pub fn topic(&self) -> DoubtTopic {
                 match self {
-                    $(Self::$name { .. } => Topic::$topic,)+
+                    $(Self::$name { .. } => DoubtTopic::$topic,)+
                 }
             }
 

@@ -5,23 +5,23 @@
 use std::ops::Range;
 
 use super::body::MethodBody;
-use super::types::{Takes, TypeResolver};
+use super::types::{ParameterKind, TypeResolver};
 use crate::results::MethodRole;
 use crate::source::call_index::CallIndex;
-use crate::source::definitions::{Defines, Definition};
+use crate::source::definitions::{Definition, DefinitionKind};
 use crate::source::file::Source;
 use crate::source::syntax::Node;
 
 #[derive(Clone, Debug)]
 pub struct Method {
     pub name: String,
-    pub called: Called,
+    pub called: CallForm,
     /// The declaration as the student wrote it, on one line.
     pub declaration: String,
     /// The parameters. Trailing ones are left out if they have default values and the grader does
     /// not know what to pass for them.
     pub parameters: Vec<Parameter>,
-    pub returns_truth: bool,
+    pub returns_bool: bool,
     pub returns_nothing: bool,
     pub is_const: bool,
     pub is_public: bool,
@@ -41,7 +41,7 @@ pub struct Method {
 
 /// The syntax that is used to call a function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Called {
+pub enum CallForm {
     Constructor,
     Destructor,
     /// An ordinary method call: `board.name(...)`.
@@ -57,7 +57,7 @@ pub struct Parameter {
     pub name: String,
     /// The parameter's type, without `const`, `&` or array brackets.
     pub type_name: String,
-    pub takes: Takes,
+    pub takes: ParameterKind,
     /// Whether the parameter is a non-const reference, so that the method can return a result
     /// through it.
     pub is_writable: bool,
@@ -75,26 +75,26 @@ impl Method {
         index: &CallIndex,
     ) -> Vec<Self> {
         let called = match member.child("declarator").map(Node::declared) {
-            _ if types.is_constructor(member) => Called::Constructor,
-            Some(name) if name.is(&["destructor_name"]) => Called::Destructor,
-            _ => Called::Member,
+            _ if types.is_constructor(member) => CallForm::Constructor,
+            Some(name) if name.is(&["destructor_name"]) => CallForm::Destructor,
+            _ => CallForm::Member,
         };
         let Some(method) = Self::new(member, source, called, types, index) else {
             return Vec::new();
         };
         let is_number = member
             .child("type")
-            .is_some_and(|returns| types.meaning(returns.text()) == Takes::Number);
+            .is_some_and(|returns| types.meaning(returns.text()) == ParameterKind::Number);
         let assigned = (is_number && is_writable(member)).then(|| {
             let mut assigned = Self {
-                called: Called::Assigned,
+                called: CallForm::Assigned,
                 semicolon: None,
                 ..method.clone()
             };
             assigned.parameters.push(Parameter {
                 name: "number".into(),
                 type_name: "int".into(),
-                takes: Takes::Number,
+                takes: ParameterKind::Number,
                 is_writable: false,
                 has_default: false,
             });
@@ -109,12 +109,12 @@ impl Method {
         types: &TypeResolver,
         index: &CallIndex,
     ) -> impl Iterator<Item = Self> {
-        let function = Self::new(node, source, Called::Free, types, index).filter(|function| {
+        let function = Self::new(node, source, CallForm::Free, types, index).filter(|function| {
             !function.name.contains("::")
                 && function
                     .parameters
                     .iter()
-                    .any(|one| one.takes == Takes::Board)
+                    .any(|one| one.takes == ParameterKind::Board)
         });
         function.into_iter()
     }
@@ -124,10 +124,10 @@ impl Method {
     pub(super) fn default_constructor(class: Definition) -> Self {
         Self {
             name: class.name.into(),
-            called: Called::Constructor,
+            called: CallForm::Constructor,
             declaration: format!("{}()", class.name),
             parameters: Vec::new(),
-            returns_truth: false,
+            returns_bool: false,
             returns_nothing: true,
             is_const: false,
             is_public: true,
@@ -142,7 +142,7 @@ impl Method {
     /// Whether this is a constructor with at least one parameter, and a default value for every
     /// parameter.
     pub(super) fn needs_no_arguments(&self) -> bool {
-        self.called == Called::Constructor
+        self.called == CallForm::Constructor
             && self
                 .parameters
                 .first()
@@ -186,7 +186,7 @@ impl Method {
     fn new(
         node: Node,
         source: &Source,
-        called: Called,
+        called: CallForm,
         types: &TypeResolver,
         index: &CallIndex,
     ) -> Option<Self> {
@@ -213,14 +213,14 @@ impl Method {
             (parameters.iter_mut()).for_each(|parameter| parameter.infer_from_use(text));
         }
         while parameters
-            .pop_if(|last| last.has_default && last.takes == Takes::Unknown)
+            .pop_if(|last| last.has_default && last.takes == ParameterKind::Unknown)
             .is_some()
         {}
         let return_type = node.child("type").map(Node::text);
         let written = &source.code()[node.range().start..head.range().end];
         Some(Self {
             declaration: Vec::from_iter(written.split_whitespace()).join(" "),
-            returns_truth: return_type == Some("bool"),
+            returns_bool: return_type == Some("bool"),
             returns_nothing: matches!(return_type, None | Some("void")),
             is_const: is_const(head),
             is_public: true,
@@ -245,13 +245,13 @@ impl Parameter {
     fn infer_from_use(&mut self, body: &str) {
         let body: String = body.to_lowercase().split_whitespace().collect();
         let has = |usage: &&str| body.contains(&format!("{}{usage}", self.name.to_lowercase()));
-        if self.takes != Takes::Unknown {
+        if self.takes != ParameterKind::Unknown {
             return;
         }
         if [".x", ".getx"].iter().any(has) {
-            (self.takes, self.type_name) = (Takes::Point, "Point".into());
+            (self.takes, self.type_name) = (ParameterKind::Point, "Point".into());
         } else if has(&"<<") {
-            self.takes = Takes::Output;
+            self.takes = ParameterKind::Output;
         }
     }
 }
@@ -289,9 +289,9 @@ fn parameter(node: Node, types: &TypeResolver) -> Parameter {
     let declarator = node.child("declarator");
     let is_array = declarator.is_some_and(|declarator| declarator.text().contains(['*', '[']));
     let takes = match types.meaning(type_name) {
-        Takes::Point if is_array => Takes::Array,
-        Takes::List if !is_writable(node) => Takes::Unknown,
-        _ if is_array => Takes::Unknown,
+        ParameterKind::Point if is_array => ParameterKind::Array,
+        ParameterKind::List if !is_writable(node) => ParameterKind::Unknown,
+        _ if is_array => ParameterKind::Unknown,
         takes => takes,
     };
     Parameter {
@@ -320,17 +320,17 @@ fn names_in(body: Definition, types: &TypeResolver) -> Vec<String> {
 fn body_of<'s>(
     declared: Node,
     name: &str,
-    called: Called,
+    called: CallForm,
     wanted: &[Parameter],
     types: &TypeResolver,
     all: &[Definition<'s>],
 ) -> Option<Definition<'s>> {
     let namesakes = all.iter().filter(|one| {
-        one.kind == Defines::Function
+        one.kind == DefinitionKind::Function
             && one.name.split_whitespace().collect::<String>() == name
             && one
                 .owner
-                .map_or(called == Called::Free, |owner| owner == types.class)
+                .map_or(called == CallForm::Free, |owner| owner == types.class)
     });
     let mut bodies = namesakes.filter_map(|one| Some((*one, head(one.node)?)));
     let found = bodies.find(|(_, head)| {

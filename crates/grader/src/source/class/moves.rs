@@ -4,9 +4,9 @@
 
 use tourboard::Point;
 
-use super::types::{Takes, TypeResolver, full_name};
+use super::types::{ParameterKind, TypeResolver, full_name};
 use crate::source::constants::Constants;
-use crate::source::definitions::{Defines, Definition};
+use crate::source::definitions::{Definition, DefinitionKind};
 use crate::source::syntax::Node;
 
 #[derive(Clone, Debug, Default)]
@@ -33,7 +33,7 @@ impl Moves {
         let mut moves = Self::default();
         for definition in all {
             let is_member = definition.node == class.node;
-            if is_member || definition.kind == Defines::File {
+            if is_member || definition.kind == DefinitionKind::File {
                 let names = definition
                     .own_nodes()
                     .filter_map(|node| table_in(node, types));
@@ -48,8 +48,9 @@ impl Moves {
             }
             moves.written.extend(written_in(*definition));
             let text = definition.node.text();
-            moves.may_be_computed |=
-                definition.kind == Defines::Function && text.contains("for") && text.contains("-2");
+            moves.may_be_computed |= definition.kind == DefinitionKind::Function
+                && text.contains("for")
+                && text.contains("-2");
         }
         moves.tables.truncate(8);
         moves
@@ -71,9 +72,9 @@ fn table_in<'s>(declarator: Node<'s>, types: &TypeResolver) -> Option<Node<'s>> 
         declarator.text().split(['=', '{']).next()?,
     );
     let is_table = match types.meaning(element) {
-        Takes::List => true,
-        Takes::Point => shape.contains('[') || element.contains("array"),
-        Takes::Number => shape.replace(' ', "").ends_with("][2]"),
+        ParameterKind::List => true,
+        ParameterKind::Point => shape.contains('[') || element.contains("array"),
+        ParameterKind::Number => shape.replace(' ', "").ends_with("][2]"),
         _ => false,
     };
     let is_only_declared =

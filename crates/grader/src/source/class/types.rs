@@ -1,7 +1,7 @@
 //! Classifies the C++ types in a student's method declarations, for example as a number, a point or
 //! a stream. The grader's test code needs this to know what to pass for each parameter.
 
-use crate::source::definitions::{Defines, Definition};
+use crate::source::definitions::{Definition, DefinitionKind};
 use crate::source::file::words;
 use crate::source::syntax::Node;
 
@@ -12,7 +12,7 @@ const POINTS: [&str; 4] = ["Point", "Point2D", "Move", "pair"];
 
 /// The kind of value that the grader's test code passes for a parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Takes {
+pub enum ParameterKind {
     Number,
     Point,
     Output,
@@ -33,7 +33,7 @@ pub struct TypeResolver<'s> {
 
 impl<'s> TypeResolver<'s> {
     pub fn new(class: &'s str, all: &[Definition<'s>]) -> Self {
-        let own = all.iter().filter(|one| one.kind == Defines::Type);
+        let own = all.iter().filter(|one| one.kind == DefinitionKind::Type);
         let enums = all
             .iter()
             .flat_map(|one| one.own_nodes())
@@ -48,31 +48,31 @@ impl<'s> TypeResolver<'s> {
     }
 
     /// Classifies a type from its name as written in the source.
-    pub fn meaning(&self, written: &str) -> Takes {
+    pub fn meaning(&self, written: &str) -> ParameterKind {
         let has = |names: &[&str]| words(written).any(|word| names.contains(&word));
         let own = self.own.iter().find(|one| has(&[one.name]));
         let alias_of = own.and_then(|one| one.node.child("type")).map(Node::text);
         if has(&["vector"]) {
-            Takes::List
+            ParameterKind::List
         } else if words(written).last() == Some(self.class) {
-            Takes::Board
+            ParameterKind::Board
         } else if has(&["ostream"]) {
-            Takes::Output
+            ParameterKind::Output
         } else if has(&["istream"]) {
-            Takes::Input
+            ParameterKind::Input
         } else if has(&POINTS) {
-            Takes::Point
+            ParameterKind::Point
         } else if has(&NUMBERS)
             || has(&self.enums)
             || alias_of.is_some_and(|aliased| words(aliased).all(|word| NUMBERS.contains(&word)))
         {
-            Takes::Number
+            ParameterKind::Number
         } else if own.is_some() {
             // Assume that the student's own type, such as `Square`, is a point. If it cannot be
             // made from two numbers, the call will not compile and is left out.
-            Takes::Point
+            ParameterKind::Point
         } else {
-            Takes::Unknown
+            ParameterKind::Unknown
         }
     }
 

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::build::{Link, Sources, Target, harmless};
+use crate::build::{IncludeTarget, Link, Sources, safe_for_compiler};
 use crate::source::{Include, Source, includes, is_header, is_standard_header};
 use crate::submission::copies::nearest;
 use crate::text::path;
@@ -24,24 +24,24 @@ pub fn links(sources: &Sources) -> BTreeMap<String, Vec<Link>> {
 }
 
 /// Returns the target of one `#include` line in the file `user`.
-fn follow(include: &Include, user: &Source, sources: &Sources) -> Target {
-    let wanted = harmless(&include.path());
+fn follow(include: &Include, user: &Source, sources: &Sources) -> IncludeTarget {
+    let wanted = safe_for_compiler(&include.path());
     if include.is_quoted
         && wanted == include.typed
         && let Some(path) = path::beside(&user.path, &wanted)
     {
         if sources.get(&path).is_some() {
-            return Target::AsTyped(path);
+            return IncludeTarget::AsTyped(path);
         }
         if sources.other_files.iter().any(|file| file.path == path) {
-            return Target::OtherFile;
+            return IncludeTarget::OtherFile;
         }
     }
     if !include.is_quoted && (wanted.contains('/') || is_standard_header(&wanted)) {
-        return Target::System;
+        return IncludeTarget::System;
     }
-    search(&wanted, user, sources).map_or(Target::System, |found| {
-        Target::Elsewhere(found.path.clone())
+    search(&wanted, user, sources).map_or(IncludeTarget::System, |found| {
+        IncludeTarget::Elsewhere(found.path.clone())
     })
 }
 

@@ -1,7 +1,7 @@
 //! Tests code that only another compiler, or another version of a language, accepts.
 
 use grader::assignment::Assignment;
-use grader::build::{Cost, FIX_TABLE, Variant};
+use grader::build::{FIX_TABLE, FixCost, Variant};
 use grader::sandbox::Ending;
 use grader::source::Grammar;
 use rayon::prelude::*;
@@ -25,7 +25,7 @@ fn the_examples_of_each_free_fix_run_with_gcc_and_with_clang() {
     let assignments = [Assignment::built_in("knights-tour").unwrap(), with_clang()];
     let builders = assignments.each_ref().map(|one| one.builder(&SANDBOX));
     for fix in &FIX_TABLE.fixes {
-        let Cost::Free(free) = &fix.cost else {
+        let FixCost::Free(free) = &fix.cost else {
             continue;
         };
         free.examples.par_iter().for_each(|example| {

@@ -17,7 +17,7 @@ fn each_example_is_short_fair_and_holds_no_answer() {
         );
         assert!(other.files_under("solutions").is_empty());
         assert_eq!(
-            (other.max_score(), other.points_that_differ()),
+            (other.max_score(), other.handout_points_warning()),
             (100.0, None)
         );
     }
@@ -31,7 +31,10 @@ fn each_example_is_short_fair_and_holds_no_answer() {
             (5, 100.0)
         );
         assert_eq!(
-            (assignment.unfairness(), assignment.points_that_differ()),
+            (
+                assignment.fairness_warnings(),
+                assignment.handout_points_warning()
+            ),
             (Vec::new(), None)
         );
         assert!(assignment.hints.contains_key(&Bug::StopsEarly));
@@ -138,9 +141,12 @@ fn keys_that_cannot_be_meant_are_refused() {
 fn a_handout_that_promises_other_points_is_noticed() {
     let changed = edited("square-board", &[("points = 70", "points = 60")]).unwrap();
     assert_contains(
-        &changed.points_that_differ().unwrap(),
+        &changed.handout_points_warning().unwrap(),
         "promises 70 points that no group gives and has no row for the 60 of `tours`",
     );
     let penalty = edited("knights-tour", &[("\npenalty = 10", "\npenalty = 5")]).unwrap();
-    assert_contains(&penalty.points_that_differ().unwrap(), "promises 10 points");
+    assert_contains(
+        &penalty.handout_points_warning().unwrap(),
+        "promises 10 points",
+    );
 }

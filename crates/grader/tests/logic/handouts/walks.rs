@@ -48,7 +48,7 @@ fn only_a_dead_end_that_follows_the_rule_is_no_fault() {
     )
     .unwrap();
     assert_contains(
-        &assignment.unfairness()[0],
+        &assignment.fairness_warnings()[0],
         "Warnsdorff's rule gets stuck there",
     );
 

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use grader::marks::{
-    Adjustment, Change, Decision, Entry, Ledger, Marked, Marking, reason_for_no_effect,
+    Adjustment, Change, Decision, Ledger, LedgerEntry, MarkTarget, Marking, reason_for_no_effect,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -22,7 +22,7 @@ text.cases = [{ name = "c", output = "3" }]
 one_edit = 0.75
 "#;
 static ASSIGNMENT: LazyLock<Assignment> = LazyLock::new(|| quiz(&[MORE_GROUPS, STYLE]).unwrap());
-static CLASS: LazyLock<Class> = LazyLock::new(|| class_of(&["ada/a.py"], &ASSIGNMENT));
+static CLASS: LazyLock<ClassSubmissions> = LazyLock::new(|| class_of(&["ada/a.py"], &ASSIGNMENT));
 
 /// The columns of an adjustments file that give points, and the most that each may have.
 const COLUMNS: [(&str, u8); 6] = [
@@ -62,10 +62,10 @@ fn examinations() -> impl Strategy<Value = Examination> {
 
 fn decision(column: usize, value: u8) -> Decision {
     let of = match COLUMNS[column].0 {
-        "before_lateness" => Marked::Work,
-        "extra" => Marked::Extra,
-        "override" => Marked::Final,
-        group => Marked::Group(group.trim_start_matches("mark:").into()),
+        "before_lateness" => MarkTarget::Work,
+        "extra" => MarkTarget::Extra,
+        "override" => MarkTarget::Final,
+        group => MarkTarget::Group(group.trim_start_matches("mark:").into()),
     };
     let value = Some(value.into());
     Decision::Mark { of, value }
@@ -92,7 +92,7 @@ fn from_the_page(row: Row) -> Adjustment {
         })
     });
     let mut ledger = Ledger::default();
-    ledger.add(Entry {
+    ledger.add(LedgerEntry {
         id: "1".into(),
         at: jiff::Timestamp::UNIX_EPOCH,
         by: "marker".into(),

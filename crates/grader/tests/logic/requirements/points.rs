@@ -21,7 +21,7 @@ fn marks_with(
     assignment
         .requirements
         .retain(|required| required.requirement.name == "extra");
-    let mut result = assignment.source_checks()[0].untold("");
+    let mut result = assignment.source_checks()[0].undecided("");
     result.met = met;
     let cases = assignment.drawn_cases(1);
     let examination = Examination {

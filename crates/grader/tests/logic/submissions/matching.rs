@@ -1,10 +1,10 @@
 //! Checks that the names in each site's download are matched to the right students and gradebook
 //! rows.
 
-use grader::course::export::{self, Export, Request};
+use grader::course::export::{self, Export, ExportRequest};
 use grader::course::{Roster, sites};
 use grader::marks::{Adjustment, score_in_class};
-use grader::results::{Doubt, Examination, Finding, HandedIn, Results, Site, Verdict};
+use grader::results::{CoursePlatform, Doubt, Examination, Finding, HandedIn, Results, Verdict};
 
 use super::*;
 use crate::support::{assert_contains, write};
@@ -15,7 +15,7 @@ const WORKSHEET: &str =
 const CANVAS: &str = "Student,ID,SIS Login ID,Section,Knights Tour (55)\nPoints Possible,,,,100\n\
     \"One, Ann\",4101,aone,A,\n\"Two, Ben\",4102,btwo,A,\n";
 
-fn read(paths: &[&str], roster: Option<&str>) -> Result<Class, String> {
+fn read(paths: &[&str], roster: Option<&str>) -> Result<ClassSubmissions, String> {
     let root = folder(&Vec::from_iter(paths.iter().map(|path| (*path, MAIN))));
     let roster = roster.map(|text| Roster::parse(text.as_bytes()).unwrap());
     let assignment = assignment(&[NEW_YORK, TEN_A_DAY].concat());
@@ -24,7 +24,7 @@ fn read(paths: &[&str], roster: Option<&str>) -> Result<Class, String> {
 }
 
 /// Returns results in which every submission passed every test case.
-fn results(class: &Class) -> Results {
+fn results(class: &ClassSubmissions) -> Results {
     let assignment = assignment(&[NEW_YORK, TEN_A_DAY].concat());
     let right = Finding::new(Verdict::Correct, "right");
     let cases = assignment.drawn_cases(0);
@@ -46,17 +46,17 @@ fn results(class: &Class) -> Results {
     }
 }
 
-fn request(site: Site, gradebook: Option<&[u8]>) -> Request<'_> {
-    Request {
+fn request(site: CoursePlatform, gradebook: Option<&[u8]>) -> ExportRequest<'_> {
+    ExportRequest {
         site: sites::of(site).unwrap(),
         gradebook,
         column: None,
         include_unreviewed: false,
-        controls: &grader::course::export::Controls::FLAGS,
+        controls: &grader::course::export::ExportOptionNames::FLAGS,
     }
 }
 
-fn exported(class: &Class, site: Site, gradebook: &str) -> String {
+fn exported(class: &ClassSubmissions, site: CoursePlatform, gradebook: &str) -> String {
     let export = export::gradebook(&results(class), request(site, Some(gradebook.as_bytes())));
     export.map_or_else(
         |problem| problem,
@@ -78,7 +78,7 @@ fn a_moodle_team_is_matched_by_its_group_and_never_by_its_number() {
     let folders = [&*moodle("Team Red_12"), &moodle("Team Blue_40")];
     let class = read(&folders, Some(&worksheet)).unwrap();
     assert!(class.missing.is_empty() && class.warnings.is_empty());
-    let book = exported(&class, Site::Moodle, &worksheet);
+    let book = exported(&class, CoursePlatform::Moodle, &worksheet);
     for row in [
         "One,,Team Red,100,",
         "Three,,Team Blue,70,",
@@ -90,10 +90,10 @@ fn a_moodle_team_is_matched_by_its_group_and_never_by_its_number() {
     let class = read(&folders, Some(&no_groups)).unwrap();
     assert_eq!(class.missing.len(), 3);
     assert_contains(
-        &exported(&class, Site::Moodle, &no_groups),
+        &exported(&class, CoursePlatform::Moodle, &no_groups),
         "no grade to export",
     );
-    assert!(export::gradebook(&results(&class), request(Site::Moodle, None)).is_err());
+    assert!(export::gradebook(&results(&class), request(CoursePlatform::Moodle, None)).is_err());
 }
 
 #[test]
@@ -126,14 +126,17 @@ fn a_moodle_worksheet_in_another_language_is_a_roster() {
 fn export_minds_what_else_a_moodle_worksheet_says() {
     let worksheet = format!("{WORKSHEET}Participant 10,Ann One,\"0,0\",,,12.50,2027-01-22 16:00\n");
     let class = read(&[&moodle("Ann One_10")], Some(&worksheet)).unwrap();
-    assert_contains(&exported(&class, Site::Moodle, &worksheet), ",12.5,12.50,");
+    assert_contains(
+        &exported(&class, CoursePlatform::Moodle, &worksheet),
+        ",12.5,12.50,",
+    );
     let later = worksheet.replace("01-22", "01-26");
     assert_contains(
-        &exported(&class, Site::Moodle, &later),
+        &exported(&class, CoursePlatform::Moodle, &later),
         "have handed in again",
     );
     let Export { warnings, .. } =
-        export::gradebook(&results(&class), request(Site::Moodle, None)).unwrap();
+        export::gradebook(&results(&class), request(CoursePlatform::Moodle, None)).unwrap();
     assert_contains(&warnings.concat(), "tick the import form's box");
 }
 
@@ -142,7 +145,11 @@ fn a_gradebook_goes_back_in_the_encoding_that_it_came_in() {
     let class = read(&["oneann_4101_9001_a.cpp"], None).unwrap();
     let text = CANVAS.replace(",A,", ",Первая вечерняя группа,");
     let bytes = encoding_rs::WINDOWS_1251.encode(&text).0;
-    let export = export::gradebook(&results(&class), request(Site::Canvas, Some(&bytes))).unwrap();
+    let export = export::gradebook(
+        &results(&class),
+        request(CoursePlatform::Canvas, Some(&bytes)),
+    )
+    .unwrap();
     let written = encoding_rs::WINDOWS_1251.decode(&export.bytes).0;
     assert_eq!(written, text.replacen("группа,", "группа,100", 1));
     assert_contains(&export.warnings.concat(), "read as windows-1251");
@@ -184,7 +191,11 @@ fn other_forms_of_download_reach_the_right_row() {
             CANVAS,
         ),
     ] {
-        let book = exported(&read(paths, None).unwrap(), Site::Canvas, gradebook);
+        let book = exported(
+            &read(paths, None).unwrap(),
+            CoursePlatform::Canvas,
+            gradebook,
+        );
         assert_contains(&book, "aone,A,100\n");
         assert_contains(&book, "btwo,A,\n");
     }
@@ -216,7 +227,8 @@ fn canvas_feedback_suits_the_file_whose_name_it_takes() {
     for graded in &results.submissions {
         write(root.path().join(format!("{}.txt", graded.id)), "Good");
     }
-    let export = export::feedback_zip(&results, root.path(), request(Site::Canvas, None)).unwrap();
+    let export =
+        export::feedback_zip(&results, root.path(), request(CoursePlatform::Canvas, None)).unwrap();
     let mut packed = zip::ZipArchive::new(Cursor::new(export.bytes)).unwrap();
     for name in [
         "oneann_4101_9001_feedback.txt",
@@ -237,7 +249,7 @@ fn blackboards_points_are_read_in_any_language() {
     );
     let gradebook = "Username,Tour [Puntos totales: 10 Puntuación] |44\naone,\n";
     assert_contains(
-        &exported(&class.unwrap(), Site::Blackboard, gradebook),
+        &exported(&class.unwrap(), CoursePlatform::Blackboard, gradebook),
         "\"aone\",\"10\"",
     );
 }

@@ -3,9 +3,9 @@
 use std::fs;
 
 use grader::course::Roster;
-use grader::course::label::Holds;
+use grader::course::label::LabelContents;
 use grader::course::sites::{blackboard, brightspace, canvas, moodle};
-use grader::results::{Doubt, HandedIn, Site};
+use grader::results::{CoursePlatform, Doubt, HandedIn};
 use grader::submission::Submission;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -15,7 +15,7 @@ use crate::support::repo;
 
 /// Reads a site's sample download both as a folder and as a zip, and checks that the results are
 /// equal.
-fn download(site: &str, roster: Option<&str>) -> Class {
+fn download(site: &str, roster: Option<&str>) -> ClassSubmissions {
     let root = repo("fixtures/downloads").join(site);
     let roster = roster.map(|name| Roster::read(&repo("fixtures/tables").join(name)).unwrap());
     let read = |path: &Path| {
@@ -70,7 +70,7 @@ fn at(instant: &str) -> HandedIn {
     HandedIn::At(instant.parse().unwrap())
 }
 
-fn missing(class: &Class) -> Vec<&str> {
+fn missing(class: &ClassSubmissions) -> Vec<&str> {
     class
         .missing
         .iter()
@@ -81,7 +81,7 @@ fn missing(class: &Class) -> Vec<&str> {
 #[test]
 fn canvas_keeps_namesakes_apart() {
     let class = download("canvas", Some("canvas.csv"));
-    assert_eq!(class.origin, Site::Canvas);
+    assert_eq!(class.origin, CoursePlatform::Canvas);
     assert_eq!(
         ids(&class),
         [
@@ -131,7 +131,10 @@ fn moodle_takes_its_times_from_the_worksheet() {
     let class = download("moodle", Some("moodle.csv"));
     assert_eq!(
         (class.origin, ids(&class)),
-        (Site::Moodle, vec!["Ada Quill_7301", "Bo Fenn_7302"])
+        (
+            CoursePlatform::Moodle,
+            vec!["Ada Quill_7301", "Bo Fenn_7302"]
+        )
     );
     assert_work(&class.submissions[0], "Ada Quill", at("2027-01-22T21:58Z"));
     assert_work(&class.submissions[1], "Bo Fenn", at("2027-01-23T23:30Z"));
@@ -143,7 +146,7 @@ fn blackboard_takes_the_latest_attempt_and_no_fields_from_comments() {
     let class = download("blackboard", Some("blackboard.xls"));
     assert_eq!(
         (class.origin, ids(&class)),
-        (Site::Blackboard, vec!["aquill", "b_fenn"])
+        (CoursePlatform::Blackboard, vec!["aquill", "b_fenn"])
     );
     assert_work(
         &class.submissions[0],
@@ -193,7 +196,10 @@ fn brightspace_orders_attempts_by_time() {
     let class = download("brightspace", Some("brightspace.csv"));
     assert_eq!(
         (class.origin, ids(&class)),
-        (Site::Brightspace, vec!["Ada Quill_3101", "Bo Fenn_3102"])
+        (
+            CoursePlatform::Brightspace,
+            vec!["Ada Quill_3101", "Bo Fenn_3102"]
+        )
     );
     assert_work(&class.submissions[0], "Ada Quill", at("2027-01-22T21:58Z"));
     assert_work(&class.submissions[1], "Bo Fenn", at("2027-01-23T23:30Z"));
@@ -207,7 +213,7 @@ fn brightspace_orders_attempts_by_time() {
 #[test]
 fn gradescope_has_teams() {
     let class = download("gradescope", Some("roster.csv"));
-    assert_eq!(class.origin, Site::Gradescope);
+    assert_eq!(class.origin, CoursePlatform::Gradescope);
     assert_eq!(
         ids(&class),
         ["Ada Quill_S001", "Bo Fenn_002+Cy Marsh_cmarsh@example.edu"]
@@ -262,7 +268,7 @@ fn awkward_names_are_split_where_the_site_joined_them() {
         let label = canvas::label(name).unwrap();
         assert_eq!(
             (label.id.as_str(), label.holds),
-            (id, Holds::File(file.into()))
+            (id, LabelContents::File(file.into()))
         );
     }
     assert_eq!(canvas::label("ada_2027_01_tour.cpp"), None);
@@ -270,19 +276,19 @@ fn awkward_names_are_split_where_the_site_joined_them() {
         moodle::label("A_B_7301_assignsubmission_file_")
             .unwrap()
             .holds,
-        Holds::Files
+        LabelContents::Files
     );
     assert_eq!(
         moodle::label("A_7301_assignsubmission_file_my_main.cpp")
             .unwrap()
             .holds,
-        Holds::File("my_main.cpp".into())
+        LabelContents::File("my_main.cpp".into())
     );
     let name =
         brightspace::parse("1-2 - Ada - Lee-Quill - 22 January 2027 0005 - a - b.cpp").unwrap();
     assert_eq!(
         (name.person.as_str(), name.holds),
-        ("Ada - Lee-Quill", Holds::File("a - b.cpp".into()))
+        ("Ada - Lee-Quill", LabelContents::File("a - b.cpp".into()))
     );
     assert_eq!(
         name.attempt.clock,
@@ -311,6 +317,6 @@ proptest! {
         let name = format!("T_bo_attempt_2027-01-23-18-30-00_{file}");
         prop_assert_eq!(blackboard::parse(&name).map(|name| (name.owner, name.clock.day())), Some(("T_bo", 23)));
         let name = format!("1-2 - Bo - Jan 23, 2027 630 PM - {file}");
-        prop_assert_eq!(brightspace::parse(&name).unwrap().holds, Holds::File(file));
+        prop_assert_eq!(brightspace::parse(&name).unwrap().holds, LabelContents::File(file));
     }
 }

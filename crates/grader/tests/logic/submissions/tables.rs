@@ -1,7 +1,7 @@
 //! Tests rosters and times in the many forms in which people save them.
 
 use crate::support::repo;
-use grader::course::table::{self, Table};
+use grader::course::table::{self, InputTable};
 use grader::course::{Roster, clock};
 
 use super::*;
@@ -178,7 +178,7 @@ fn times_are_read_as_written_or_refused() {
 #[test]
 fn a_workbooks_cells_read_as_they_look() {
     let bytes = table::read(&repo("fixtures/tables/marks.xlsx")).unwrap();
-    let table = Table::parse(&bytes, |heading| heading == "id", "").unwrap();
+    let table = InputTable::parse(&bytes, |heading| heading == "id", "").unwrap();
     let rows = Vec::from_iter(table.rows.iter().map(|row| (row.line, row.cells.join("|"))));
     let wanted = [
         (4, "ada|2027-02-03 18:30:00|12.5|Très bien|true"),

@@ -1,6 +1,6 @@
 //! Tests `.xlsx` workbooks in the forms that spreadsheet programs and scripts write.
 
-use grader::course::table::Table;
+use grader::course::table::InputTable;
 use grader::text::{SourceFile, zip};
 
 use crate::support::assert_contains;
@@ -52,7 +52,7 @@ fn read(values: &[&str], merges: &str) -> Result<Vec<String>, String> {
         ),
     ];
     let bytes = zip(&parts.map(|(path, xml)| SourceFile::new(path, xml))).unwrap();
-    let table = Table::parse(&bytes, |heading| heading == "id", "")?;
+    let table = InputTable::parse(&bytes, |heading| heading == "id", "")?;
     let values = table.rows.iter().map(|row| row.get(Some(1)));
     Ok(values.map(|value| value.unwrap_or("").into()).collect())
 }

@@ -4,16 +4,16 @@ use super::*;
 
 /// Returns what the judge's trial runs learn about a solver with these habits, and the number of
 /// runs.
-fn probed(habits: &str) -> (Habits, usize) {
+fn probed(habits: &str) -> (SolverHabits, usize) {
     let AnyJudge::Tour(judge) = edited("knights-tour", &[]).unwrap().judge else {
         panic!("it is a tour assignment");
     };
-    let mut solver = Scripted::new(|input: &Input, _| solve(habits, input));
+    let mut solver = ScriptedRunner::new(|input: &Input, _| solve(habits, input));
     (judge.learn(&mut solver).unwrap(), solver.inputs.len())
 }
 
 /// Lists the 32 ways of numbering squares, each with the habits that make a solver use it.
-fn conventions() -> impl Iterator<Item = (Convention, String)> {
+fn conventions() -> impl Iterator<Item = (SolverConvention, String)> {
     (0..32).map(|bits| {
         let names = [
             "top-down",
@@ -32,7 +32,7 @@ fn conventions() -> impl Iterator<Item = (Convention, String)> {
         ] = has;
         let habits: Vec<&str> = (0..5).filter(|&at| has[at]).map(|at| names[at]).collect();
         (
-            Convention {
+            SolverConvention {
                 columns_first,
                 y_first,
                 counts_from_one,
@@ -56,9 +56,9 @@ fn four_probes_settle_every_convention() {
 #[test]
 fn no_convention_excuses_ignoring_the_start() {
     for (convention, habits) in conventions() {
-        let handout_but_for_the_sides = Convention {
+        let handout_but_for_the_sides = SolverConvention {
             columns_first: convention.columns_first,
-            ..Convention::default()
+            ..SolverConvention::default()
         };
         assert_eq!(
             probed(&format!("{habits} checks-nothing ignores-start"))
@@ -151,7 +151,7 @@ fn a_program_that_reads_nothing_is_told_so_and_goes_to_a_person() {
 fn a_right_program_is_run_only_for_its_cases_and_four_probes() {
     let assignment = edited("knights-tour", &[]).unwrap();
     let cases = assignment.drawn_cases(7);
-    let mut solver = Scripted::new(|input: &Input, _| solve("as-in-the-handout", input));
+    let mut solver = ScriptedRunner::new(|input: &Input, _| solve("as-in-the-handout", input));
     graded(&assignment, &cases, &mut solver);
     assert!(
         solver.inputs.len() < cases.len() + 4,

@@ -59,7 +59,7 @@ fn a_partial_board_is_no_answer_from_a_program_that_was_stopped() {
             Verdict::Tour,
         ),
     ] {
-        let mut program = Scripted::new(|_: &Input, _| printing(output, ending.clone()));
+        let mut program = ScriptedRunner::new(|_: &Input, _| printing(output, ending.clone()));
         assert_eq!(
             finding(&graded(&assignment, &cases, &mut program), "3x4@0,0").verdict,
             verdict
@@ -108,7 +108,7 @@ fn a_bug_that_has_cost_its_cases_costs_nothing_more_on_the_goal() {
 fn one_case_alone_gets_the_hint_that_the_full_run_gave_it() {
     let assignment = edited("knights-tour", &[]).unwrap();
     for habits in ["one-short", "greedy", "keeps-failed-moves"] {
-        let mut solver = Scripted::new(|input: &Input, _| solve(habits, input));
+        let mut solver = ScriptedRunner::new(|input: &Input, _| solve(habits, input));
         let all = assignment.all_cases();
         let full = graded(&assignment, &all, &mut solver);
         let mut failures = full.examination.failures();

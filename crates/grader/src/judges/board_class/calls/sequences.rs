@@ -11,7 +11,7 @@ use super::call::BoardCall::{
     self, Complete, Legal, Moves, New, Number, Place, Position, Print, Squares, Undo,
 };
 use super::walk::RandomWalk;
-use crate::judges::dice::Dice;
+use crate::judges::dice::SeededRandom;
 
 /// Offsets that are not knight's moves, but that a careless legality check accepts.
 const NEAR_MISSES: [(i32, i32); 9] = [
@@ -246,7 +246,7 @@ fn undoing() -> Vec<(&'static str, Vec<BoardCall>)> {
 /// Returns the topic's random sequence with this number, or `None` if the topic has no random
 /// sequences. The same number always gives the same sequence.
 pub fn random(topic: SequenceTopic, number: usize) -> Option<Vec<BoardCall>> {
-    let mut dice = Dice::new(&format!("calls {} {number}", word(topic)));
+    let mut dice = SeededRandom::new(&format!("calls {} {number}", word(topic)));
     let size = Size {
         rows: dice.between(4, 8),
         cols: dice.between(4, 8),

@@ -4,16 +4,16 @@
 use tourboard::{MOVES, Move, Point, Size, TourBoard};
 
 use super::call::BoardCall::{self, New, Place, Undo};
-use crate::judges::dice::Dice;
+use crate::judges::dice::SeededRandom;
 
 pub struct RandomWalk {
     board: TourBoard,
-    dice: Dice,
+    dice: SeededRandom,
     calls: Vec<BoardCall>,
 }
 
 impl RandomWalk {
-    pub fn begin(size: Size, mut dice: Dice) -> Self {
+    pub fn begin(size: Size, mut dice: SeededRandom) -> Self {
         let start = Point::new(dice.below(size.cols) as i32, dice.below(size.rows) as i32);
         let mut board = TourBoard::new(size).expect("the size is within the limit");
         board.place(start).expect("the start is on the board");

@@ -4,7 +4,7 @@
 use super::harness::{CallEnd, HarnessCall};
 use crate::judges::board_class::call_trace;
 use crate::results::Finding;
-use crate::source::class::{Called, ClassOutline, Method, Takes};
+use crate::source::class::{CallForm, ClassOutline, Method, ParameterKind};
 
 /// Puts the last call in front of the finding's message, and lists all of the calls in its detail.
 /// `finding.calls` is left empty if a student's own `main` could not make the calls, because a
@@ -50,23 +50,25 @@ fn code(method: &Method, call: &HarnessCall) -> String {
         .parameters
         .iter()
         .map(|parameter| match parameter.takes {
-            Takes::Number => next().to_string(),
-            Takes::Point => format!("{}({}, {})", parameter.type_name, next(), next()),
-            Takes::Output => "cout".into(),
-            Takes::Input => "cin".into(),
-            Takes::Board => "board".into(),
-            Takes::Array | Takes::List | Takes::Unknown => parameter.name.clone(),
+            ParameterKind::Number => next().to_string(),
+            ParameterKind::Point => format!("{}({}, {})", parameter.type_name, next(), next()),
+            ParameterKind::Output => "cout".into(),
+            ParameterKind::Input => "cin".into(),
+            ParameterKind::Board => "board".into(),
+            ParameterKind::Array | ParameterKind::List | ParameterKind::Unknown => {
+                parameter.name.clone()
+            }
         })
         .collect();
     let assigned = arguments
-        .pop_if(|_| method.called == Called::Assigned)
+        .pop_if(|_| method.called == CallForm::Assigned)
         .map(|number| format!(" = {number}"));
     let (name, list) = (&method.name, arguments.join(", "));
     let code = match (method.called, name.strip_prefix("operator")) {
-        (Called::Constructor, _) if list.is_empty() => format!("{name} board"),
-        (Called::Constructor, _) => format!("{name} board({list})"),
-        (Called::Free, Some(sign)) => arguments.join(&format!(" {sign} ")),
-        (Called::Free, None) => format!("{name}({list})"),
+        (CallForm::Constructor, _) if list.is_empty() => format!("{name} board"),
+        (CallForm::Constructor, _) => format!("{name} board({list})"),
+        (CallForm::Free, Some(sign)) => arguments.join(&format!(" {sign} ")),
+        (CallForm::Free, None) => format!("{name}({list})"),
         (_, Some("[]")) => format!("board[{list}]"),
         (_, Some("()")) => format!("board({list})"),
         _ => format!("board.{name}({list})"),

@@ -111,7 +111,7 @@ fn describe_failure(
         .call
         .method()
         .map(|index| &subject.class.methods[index]);
-    let spelt = |answer: i64| match method.is_some_and(|method| method.returns_truth) {
+    let spelt = |answer: i64| match method.is_some_and(|method| method.returns_bool) {
         true => (answer != 0).to_string(),
         false => answer.to_string(),
     };

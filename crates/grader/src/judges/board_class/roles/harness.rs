@@ -13,7 +13,7 @@ use crate::build::class::part_of_call;
 use crate::judges::board_class::protocol::{self, HarnessResponse};
 use crate::judges::runner::{Input, Runner};
 use crate::sandbox::{Run, SandboxError};
-use crate::source::class::{ClassOutline, Takes};
+use crate::source::class::{ClassOutline, ParameterKind};
 use crate::text::SourceFile;
 
 /// The value that the harness puts in each `int` of a new board's memory, so that a member that is
@@ -203,7 +203,7 @@ impl<'a> HarnessClient<'a> {
         let mut parameters =
             (class.methods.get(which).into_iter()).flat_map(|method| &method.parameters);
         let mut unbuilt_parts = self.program.conditions().unbuilt_parts.iter();
-        parameters.all(|parameter| parameter.takes != Takes::Unknown)
+        parameters.all(|parameter| parameter.takes != ParameterKind::Unknown)
             && unbuilt_parts.all(|unbuilt_part| unbuilt_part.part != part_of_call(which))
     }
 

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::results::Bug;
 use crate::sandbox::SandboxError;
-use crate::source::class::{Called, ClassOutline};
+use crate::source::class::{CallForm, ClassOutline};
 
 /// The largest number of correct marking methods that are tested further. Each may have its own
 /// undo method and move count, but a class needs only one or two.
@@ -96,7 +96,7 @@ fn assess_with(
 fn unwritten(class: &ClassOutline) -> Vec<usize> {
     let is_unwritten = |&index: &usize| {
         let method = &class.methods[index];
-        method.called != Called::Assigned && method.is_unwritten()
+        method.called != CallForm::Assigned && method.is_unwritten()
     };
     (0..class.methods.len()).filter(is_unwritten).collect()
 }
@@ -143,7 +143,7 @@ pub fn record(
         let role = subject.sizing.role_of(index).or(role);
         if role.is_some()
             || (method.is_public
-                && !matches!(method.called, Called::Constructor | Called::Destructor))
+                && !matches!(method.called, CallForm::Constructor | CallForm::Destructor))
         {
             outcomes.roles.push(method.with_role(role));
         }
@@ -185,7 +185,7 @@ fn check_bodies(class: &ClassOutline, unwritten: &[usize], outcomes: &mut Outcom
             wrong(message).with_bug(Bug::DefinedTwice),
         );
     }
-    if class.is_closed {
+    if class.has_no_public_members {
         outcomes.wrong(
             ClassTopic::Bodies,
             wrong(

@@ -63,8 +63,7 @@ pub fn check(
     })?;
     let worth_more = first.into_iter().filter(|(usage, trials)| {
         let mut meanings = [FULL, NOT_FULL].into_iter().chain(COUNTS);
-        subject.method(*usage).returns_truth
-            || meanings.any(|meaning| fits(*usage, trials, meaning))
+        subject.method(*usage).returns_bool || meanings.any(|meaning| fits(*usage, trials, meaning))
     });
     let all_searches = |&usage: &MethodUsage| {
         let searches = searches::all().map(|search| ask(subject, driver, usage, search));
@@ -205,7 +204,7 @@ fn is_near(
     let is_constant = all
         .next()
         .is_some_and(|first| all.all(|other| other == first));
-    method.returns_truth && looks_like_one && !(is_constant && has_right_one)
+    method.returns_bool && looks_like_one && !(is_constant && has_right_one)
 }
 
 fn assess_as_full_test(

@@ -14,7 +14,7 @@ use super::searches::SHORT;
 use super::settings::ClassTopic;
 use super::signature::{is_about_rows, slots};
 use crate::sandbox::SandboxError;
-use crate::source::class::{Called, Method};
+use crate::source::class::{CallForm, Method};
 
 /// Returns the reasons to review the class, each as a clause with no full stop. The `unwritten`
 /// methods are skipped, because they have already lost marks.
@@ -24,7 +24,7 @@ pub fn find(subject: &TestedClass, assessments: &Assessments, unwritten: &[usize
     for (index, method) in class.methods.iter().enumerate() {
         let is_settled = unwritten.contains(&index)
             || subject.sizing.role_of(index).is_some()
-            || method.called == Called::Constructor;
+            || method.called == CallForm::Constructor;
         let seen = match assessments.methods.get(&index) {
             _ if is_settled => None,
             Some(assessment) => name_mismatch(subject, method, assessment, assessments),
@@ -81,7 +81,7 @@ fn possible_purpose(
         .iter()
         .any(|words| names::says(method, words));
     let takes_a_square = !method.parameters.is_empty() && !method.has_loop();
-    Some(match method.returns_truth && uses_members {
+    Some(match method.returns_bool && uses_members {
         _ if is_helper => return None,
         _ if changes_a_square && lacks(ClassTopic::Marking) => "mark a square",
         _ if changes_a_square && lacks(ClassTopic::Undoing) => "take a mark back",
@@ -114,7 +114,7 @@ fn name_mismatch(
     };
     let is_suspect = match assessment.role {
         _ if assessment.failure.is_some() => false,
-        SearchRole::Legal | SearchRole::Free if is_reversed && method.returns_truth => true,
+        SearchRole::Legal | SearchRole::Free if is_reversed && method.returns_bool => true,
         // A method that checks only the edges is enough if something else checks for visited
         // squares: another test, or a marking method that can reject a move.
         SearchRole::OnBoard => {

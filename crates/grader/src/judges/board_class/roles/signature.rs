@@ -5,7 +5,7 @@
 
 use tourboard::Point;
 
-use crate::source::class::{Method, Parameter, Takes};
+use crate::source::class::{Method, Parameter, ParameterKind};
 use crate::text::words_of_name;
 
 const ROW_WORDS: [&str; 7] = ["r", "row", "rows", "nrows", "dr", "height", "h"];
@@ -84,8 +84,8 @@ pub fn slots(method: &Method) -> usize {
 
 pub fn slots_of(parameter: &Parameter) -> usize {
     match parameter.takes {
-        Takes::Number => 1,
-        Takes::Point => 2,
+        ParameterKind::Number => 1,
+        ParameterKind::Point => 2,
         _ => 0,
     }
 }
@@ -107,7 +107,7 @@ impl PairOrder {
                 .chars()
                 .find(|c| "xy".contains(*c))
         };
-        let Some(second) = second.filter(|_| first.takes == Takes::Number) else {
+        let Some(second) = second.filter(|_| first.takes == ParameterKind::Number) else {
             return Self::XY;
         };
         match (
@@ -139,12 +139,12 @@ impl Signature {
             let is_pair_after = taken.get(1).is_some_and(|second| {
                 PairOrder::of(second, taken.get(2).copied()) != PairOrder::Unnamed
             });
-            let is_first = taken[0].takes == Takes::Number
+            let is_first = taken[0].takes == ParameterKind::Number
                 && is_pair_after
                 && (count == 3 || taken.len() == 3);
             let odd = taken.remove(if is_first { 0 } else { taken.len() - 1 });
-            number_at =
-                Some(if is_first { 0 } else { count - 1 }).filter(|_| odd.takes == Takes::Number);
+            number_at = Some(if is_first { 0 } else { count - 1 })
+                .filter(|_| odd.takes == ParameterKind::Number);
             number_at?;
         }
         let order = taken.first().map_or(PairOrder::XY, |first| {

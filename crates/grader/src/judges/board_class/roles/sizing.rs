@@ -7,7 +7,7 @@ use tourboard::{Point, Size};
 use super::harness::{CallEnd, CallResult, HarnessCall, HarnessClient, UNSET_VALUE};
 use super::signature::{PairOrder, is_about_rows, slots, slots_of};
 use crate::sandbox::SandboxError;
-use crate::source::class::{Called, ClassOutline, Method, Takes};
+use crate::source::class::{CallForm, ClassOutline, Method, ParameterKind};
 
 pub const SMALL: Size = Size { rows: 5, cols: 5 };
 /// The arguments that are passed to each method, to see whether it sets the board's size.
@@ -58,7 +58,7 @@ enum SidesTaken {
 impl Sizing {
     pub fn find(harness: &mut HarnessClient, class: &ClassOutline) -> Result<Self, SandboxError> {
         let mut sizing = Self::default();
-        for (index, seen) in probe(harness, class, Called::Constructor, None)? {
+        for (index, seen) in probe(harness, class, CallForm::Constructor, None)? {
             match SizingStep::of(index, &class.methods[index], &seen) {
                 Some(step) => sizing.sizers.push(Sizer::new(None, vec![step])),
                 None if seen.end == CallEnd::Returned => {
@@ -104,7 +104,7 @@ impl Sizing {
                 .filter(|sizer| slots(sizer) > 2)
                 .and(taken.next())
                 .map(
-                    |last| match taken.next().filter(|_| last.takes == Takes::Number) {
+                    |last| match taken.next().filter(|_| last.takes == ParameterKind::Number) {
                         Some(before) => PairOrder::of(before, Some(last)),
                         None => PairOrder::XY,
                     },
@@ -117,7 +117,7 @@ impl Sizing {
                 .any(|cell| cell.place == [0, 0] && cell.value == UNSET_VALUE)
         };
         if is_unset(&board) {
-            let mut steps = public(harness, class, Called::Member);
+            let mut steps = public(harness, class, CallForm::Member);
             steps.retain(|&index| slots(&class.methods[index]) == 0);
             let scripts = steps
                 .iter()
@@ -149,7 +149,7 @@ impl Sizing {
     ) -> Result<(), SandboxError> {
         let old = harness.boards_after(&[vec![before]])?.remove(0);
         let mut steps = Vec::new();
-        for called in [Called::Member, Called::Free] {
+        for called in [CallForm::Member, CallForm::Free] {
             for (index, seen) in probe(harness, class, called, Some(before))? {
                 let is_resized = seen.rows != old.rows || seen.cols != old.cols;
                 if is_resized && seen.end == CallEnd::Returned {
@@ -210,18 +210,18 @@ impl Sizing {
 
 /// Returns the indexes of the public methods of the kind `called` that could change a board. Copy
 /// constructors are left out.
-fn public(harness: &HarnessClient, class: &ClassOutline, called: Called) -> Vec<usize> {
+fn public(harness: &HarnessClient, class: &ClassOutline, called: CallForm) -> Vec<usize> {
     let could_change = |&index: &usize| {
         let method = &class.methods[index];
         let takes_a_board = method
             .parameters
             .iter()
-            .any(|one| one.takes == Takes::Board);
+            .any(|one| one.takes == ParameterKind::Board);
         method.called == called
             && method.is_public
             && !method.is_const
             && slots(method) <= 4
-            && !(called == Called::Constructor && takes_a_board)
+            && !(called == CallForm::Constructor && takes_a_board)
             && harness.can_call(class, index)
     };
     (0..class.methods.len()).filter(could_change).collect()
@@ -232,7 +232,7 @@ fn public(harness: &HarnessClient, class: &ClassOutline, called: Called) -> Vec<
 fn probe(
     harness: &mut HarnessClient,
     class: &ClassOutline,
-    called: Called,
+    called: CallForm,
     before: Option<HarnessCall>,
 ) -> Result<Vec<(usize, CallResult)>, SandboxError> {
     let mut indexes = public(harness, class, called);
@@ -257,7 +257,7 @@ impl SizingStep {
         let size = (seen.rows, seen.cols);
         let mut taken = method.parameters.iter().filter(|one| slots_of(one) > 0);
         let order = taken.next().map(|one| PairOrder::of(one, taken.next()));
-        let is_constructor = method.called == Called::Constructor;
+        let is_constructor = method.called == CallForm::Constructor;
         let takes = match (slots(method), order) {
             (0, _) if size != (first, second) && size != (second, first) => return None,
             (1, _) if is_constructor || size == (first, first) => SidesTaken::Both,

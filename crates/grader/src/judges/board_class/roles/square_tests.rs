@@ -239,11 +239,11 @@ impl SquareTest {
                         .questions(is_visited)
                         .all(|(line, seen)| seen.answer() <= Some(line.step.visited as i64))
             }
-            _ if !method.returns_truth && is_constant => false,
+            _ if !method.returns_bool && is_constant => false,
             SearchRole::OnBoard => {
                 is_constant || (on_board >= 0.7 && self.agreement(is_off) >= 0.2)
             }
-            _ if !method.returns_truth => on_board >= 0.7 && self.agreement(is_visited) >= 0.5,
+            _ if !method.returns_bool => on_board >= 0.7 && self.agreement(is_visited) >= 0.5,
             // A method that returns true for only a few of the visited squares may be `isStart` or
             // `isCurrent`, so it does not count as a test.
             _ => {

@@ -2,7 +2,7 @@
 //! program prints each tour, and with `prints = "count"` it prints how many there are. Both are
 //! compared with the true count, which the grader computes.
 
-use super::question::Question;
+use super::question::TourQuestion;
 use super::view::OrientedBoard;
 use super::{fault, judge_denial};
 use crate::judges::tour::reply::Reply;
@@ -15,7 +15,7 @@ use crate::text::{counted, list};
 pub fn every_tour(
     reply: &Reply,
     may_be_silent: bool,
-    question: &Question,
+    question: &TourQuestion,
     true_count: u64,
     confirmed: &[Bug],
 ) -> Option<Finding> {
@@ -71,7 +71,7 @@ pub fn every_tour(
 pub fn count(
     reply: &Reply,
     says_no: bool,
-    question: &Question,
+    question: &TourQuestion,
     true_count: u64,
 ) -> Option<Finding> {
     let (counts, goal) = (&reply.counts, question.goal());

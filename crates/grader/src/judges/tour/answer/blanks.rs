@@ -7,16 +7,16 @@ use std::collections::HashSet;
 use tourboard::{MOVES, Point};
 
 use super::flaw::Flaw;
-use super::question::Question;
+use super::question::TourQuestion;
 use super::undo;
 use super::view::OrientedBoard;
-use crate::results::{Bug, Fault};
+use crate::results::{Bug, TourFault};
 use crate::text::counted;
 use crate::transcript::is_knights_move;
 
 /// Describes the board's unvisited squares and their likely cause, or returns `None` if the board
 /// has as many visits as squares.
-pub fn unvisited(view: &OrientedBoard, question: &Question, confirmed: &[Bug]) -> Option<Flaw> {
+pub fn unvisited(view: &OrientedBoard, question: &TourQuestion, confirmed: &[Bug]) -> Option<Flaw> {
     /// The most unvisited squares to highlight in the drawing. More would hide the path.
     const MOST_MARKED: usize = 12;
     let area = view.size.area();
@@ -31,7 +31,7 @@ pub fn unvisited(view: &OrientedBoard, question: &Question, confirmed: &[Bug]) -
         .filter(|square| !visited.contains(square));
     let (bug, detail) = why_unvisited(view, question, &visited, confirmed);
     Some(Flaw {
-        fault: Fault::Unvisited,
+        fault: TourFault::Unvisited,
         bug,
         message: format!(
             "{blanks} of {} {} never visited",
@@ -49,7 +49,7 @@ pub fn unvisited(view: &OrientedBoard, question: &Question, confirmed: &[Bug]) -
 
 fn why_unvisited(
     view: &OrientedBoard,
-    question: &Question,
+    question: &TourQuestion,
     visited: &HashSet<Point>,
     confirmed: &[Bug],
 ) -> (Bug, String) {

@@ -7,16 +7,16 @@ use std::collections::{HashMap, HashSet};
 use tourboard::{MOVES, Point, Size};
 
 use super::flaw::Flaw;
-use super::question::Question;
+use super::question::TourQuestion;
 use super::view::OrientedBoard;
 use super::{blanks, undo, walk, wrap};
-use crate::results::{Bug, Fault, Finding, Verdict};
+use crate::results::{Bug, Finding, TourFault, Verdict};
 use crate::text::counted;
 use crate::transcript::{Visit, exchanged, is_knights_move};
 
 /// Judges one printed board, and returns a finding with a drawing of it. A bug that one board can
 /// seem to show by chance is reported only if it is in `confirmed`.
-pub fn judge_board(view: &OrientedBoard, question: &Question, confirmed: &[Bug]) -> Finding {
+pub fn judge_board(view: &OrientedBoard, question: &TourQuestion, confirmed: &[Bug]) -> Finding {
     let Some(flaw) = first_flaw(view, question, confirmed) else {
         let finding = match view.visits.len() {
             squares if squares == view.size.area() => {
@@ -40,7 +40,7 @@ pub fn judge_board(view: &OrientedBoard, question: &Question, confirmed: &[Bug])
             ..finding
         };
     };
-    let is_about_the_path = flaw.fault > Fault::WrongSize && !confirmed.contains(&flaw.bug);
+    let is_about_the_path = flaw.fault > TourFault::WrongSize && !confirmed.contains(&flaw.bug);
     let bug = if is_about_the_path && is_no_knights_path(view) {
         Bug::NotATour
     } else {
@@ -65,9 +65,9 @@ pub fn judge_board(view: &OrientedBoard, question: &Question, confirmed: &[Bug])
     finding
 }
 
-/// Returns the first mistake in the board, in the order of [`Fault`], or `None` if the board is
+/// Returns the first mistake in the board, in the order of [`TourFault`], or `None` if the board is
 /// valid. Each check may assume that the earlier checks passed.
-fn first_flaw(view: &OrientedBoard, question: &Question, confirmed: &[Bug]) -> Option<Flaw> {
+fn first_flaw(view: &OrientedBoard, question: &TourQuestion, confirmed: &[Bug]) -> Option<Flaw> {
     let may_have_blanks = (question.is_a_walk || question.by_the_rule) && !view.visits.is_empty();
     truncated(view)
         .or_else(|| wrong_size(view, question, confirmed))
@@ -93,7 +93,7 @@ fn is_no_knights_path(view: &OrientedBoard) -> bool {
 fn truncated(view: &OrientedBoard) -> Option<Flaw> {
     let what = if view.is_list { "list" } else { "board" };
     view.is_cut_off.then(|| Flaw {
-        fault: Fault::Truncated,
+        fault: TourFault::Truncated,
         bug: Bug::CutOffBoard,
         message: format!("the output stops in the middle of the {what}"),
         detail: format!(
@@ -105,7 +105,7 @@ fn truncated(view: &OrientedBoard) -> Option<Flaw> {
     })
 }
 
-fn wrong_size(view: &OrientedBoard, question: &Question, confirmed: &[Bug]) -> Option<Flaw> {
+fn wrong_size(view: &OrientedBoard, question: &TourQuestion, confirmed: &[Bug]) -> Option<Flaw> {
     let (asked, printed) = (question.puzzle.size, view.size);
     if printed == asked {
         return None;
@@ -132,7 +132,7 @@ fn wrong_size(view: &OrientedBoard, question: &Question, confirmed: &[Bug]) -> O
         "The printed board has"
     };
     Some(Flaw {
-        fault: Fault::WrongSize,
+        fault: TourFault::WrongSize,
         bug,
         message: format!("the printed board is {printed}, not {asked}"),
         detail: format!(
@@ -160,7 +160,7 @@ fn duplicate(view: &OrientedBoard, confirmed: &[Bug]) -> Option<Flaw> {
             .iter()
             .find_map(|v| Some((seen.insert(v.square, v.number)?, v)))?;
         return Some(Flaw {
-            fault: Fault::Duplicate,
+            fault: TourFault::Duplicate,
             bug: if confirmed.contains(&Bug::StartNotMarked) && earlier == view.visits[0].number {
                 Bug::StartNotMarked
             } else {
@@ -177,7 +177,7 @@ fn duplicate(view: &OrientedBoard, confirmed: &[Bug]) -> Option<Flaw> {
     }
     let (a, b) = view.steps().find(|(a, b)| a.number == b.number)?;
     Some(Flaw {
-        fault: Fault::Duplicate,
+        fault: TourFault::Duplicate,
         bug: if confirmed.contains(&Bug::NoUndo) && undo::has_leftover_branches(&view.visits) {
             Bug::NoUndo
         } else {
@@ -235,9 +235,9 @@ fn bad_step(view: &OrientedBoard, confirmed: &[Bug]) -> Option<Flaw> {
     };
     Some(Flaw {
         fault: if wraps {
-            Fault::WrapAround
+            TourFault::WrapAround
         } else {
-            Fault::IllegalJump
+            TourFault::IllegalJump
         },
         bug,
         message: format!("move {} → {} {what}", from.number, to.number),
@@ -267,7 +267,7 @@ fn skipped_number(view: &OrientedBoard) -> Option<Flaw> {
         .steps()
         .find(|(from, to)| to.number - from.number != 1)?;
     Some(Flaw {
-        fault: Fault::IllegalJump,
+        fault: TourFault::IllegalJump,
         // Every step is a knight's move, so the program cleared its squares when it backtracked,
         // but did not decrease its move counter.
         bug: Bug::WrongNumbering,
@@ -287,7 +287,7 @@ fn skipped_number(view: &OrientedBoard) -> Option<Flaw> {
 fn wrong_first_number(view: &OrientedBoard) -> Option<Flaw> {
     let first = view.visits.first().filter(|first| first.number > 1)?;
     Some(Flaw {
-        fault: Fault::WrongStart,
+        fault: TourFault::WrongStart,
         bug: Bug::WrongNumbering,
         message: format!("the move numbers begin at {}, not at 1", first.number),
         detail:
@@ -297,7 +297,7 @@ fn wrong_first_number(view: &OrientedBoard) -> Option<Flaw> {
     })
 }
 
-fn wrong_start(view: &OrientedBoard, question: &Question, confirmed: &[Bug]) -> Option<Flaw> {
+fn wrong_start(view: &OrientedBoard, question: &TourQuestion, confirmed: &[Bug]) -> Option<Flaw> {
     let (start, first) = (question.puzzle.start, view.visits.first()?.square);
     let (bug, cause) = match first {
         _ if first == start || question.any_start => return None,
@@ -323,7 +323,7 @@ fn wrong_start(view: &OrientedBoard, question: &Question, confirmed: &[Bug]) -> 
     let (first, start) = (view.name(first), view.name(start));
     let what = if question.is_a_walk { "walk" } else { "tour" };
     Some(Flaw {
-        fault: Fault::WrongStart,
+        fault: TourFault::WrongStart,
         bug,
         message: format!("the {what} begins on {first}, not on {start}"),
         detail: format!(
@@ -333,10 +333,10 @@ fn wrong_start(view: &OrientedBoard, question: &Question, confirmed: &[Bug]) -> 
     })
 }
 
-fn not_closed(view: &OrientedBoard, question: &Question) -> Option<Flaw> {
+fn not_closed(view: &OrientedBoard, question: &TourQuestion) -> Option<Flaw> {
     let (&first, &last) = (view.visits.first()?, view.visits.last()?);
     (question.circuit && !is_knights_move(last.square, first.square)).then(|| Flaw {
-        fault: Fault::NotClosed,
+        fault: TourFault::NotClosed,
         bug: Bug::NotACircuit,
         message: "the tour is not a circuit".into(),
         detail: format!(

@@ -3,12 +3,12 @@
 
 use tourboard::Point;
 
-use crate::results::{Bug, Fault};
+use crate::results::{Bug, TourFault};
 
 /// One mistake in a board: what is wrong (`fault`), its likely cause (`bug`), the text for the
 /// student, and the squares to highlight (`marked`).
 pub struct Flaw {
-    pub fault: Fault,
+    pub fault: TourFault,
     pub bug: Bug,
     pub message: String,
     pub detail: String,

@@ -4,14 +4,14 @@
 
 use tourboard::{MAX_SIDE, Size};
 
-use super::question::Question;
+use super::question::TourQuestion;
 use super::view::OrientedBoard;
 use crate::results::{Bug, Finding, Verdict};
 use crate::transcript::{Rectangle, exchanged, is_knights_move};
 
 /// Returns an `Unreadable` finding if the board may be a correct tour that is printed badly, or
 /// `None` otherwise.
-pub fn about(view: &OrientedBoard, question: &Question) -> Option<Finding> {
+pub fn about(view: &OrientedBoard, question: &TourQuestion) -> Option<Finding> {
     let size = question.puzzle.size;
     let (bug, message, detail) = if view.is_cut_off || !view.is_path() {
         return None;

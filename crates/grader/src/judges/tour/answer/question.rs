@@ -1,14 +1,14 @@
-//! The question that one output must answer. A [`Question`] has the board size and the starting
+//! The question that one output must answer. A [`TourQuestion`] has the board size and the starting
 //! square, and the handout's rules on what counts as a correct answer. The judge makes one for each
 //! test case, and `grader verify` makes one from its arguments.
 
 use knights_tour::{NoTour, circuit_exists, tour_exists};
 
-use crate::judges::tour::naming::Naming;
+use crate::judges::tour::naming::SquareNaming;
 use crate::judges::tour::puzzle::Puzzle;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Question {
+pub struct TourQuestion {
     pub puzzle: Puzzle,
     /// Whether the tour must end one knight's move from its start.
     pub circuit: bool,
@@ -20,7 +20,7 @@ pub struct Question {
     /// Whether the handout requires Warnsdorff's rule. If so, a path may end at a dead end if, and
     /// only if, all its moves follow the rule. This applies to both tours and walks.
     pub by_the_rule: bool,
-    pub naming: Naming,
+    pub naming: SquareNaming,
 }
 
 /// The corner of a printed board in which square (0, 0) is.
@@ -36,7 +36,7 @@ pub enum Facing {
     },
 }
 
-impl Question {
+impl TourQuestion {
     /// Makes a question that asks for an ordinary tour, and accepts a board in any orientation.
     pub fn new(puzzle: Puzzle) -> Self {
         Self {
@@ -46,7 +46,7 @@ impl Question {
             any_start: false,
             is_a_walk: false,
             by_the_rule: false,
-            naming: Naming::default(),
+            naming: SquareNaming::default(),
         }
     }
 

@@ -7,8 +7,8 @@ use std::collections::HashSet;
 
 use tourboard::{Point, Size};
 
-use super::question::{Facing, Question};
-use crate::judges::tour::naming::{Naming, Origin};
+use super::question::{Facing, TourQuestion};
+use crate::judges::tour::naming::{BoardOrigin, SquareNaming};
 use crate::results::Drawing;
 use crate::transcript::{Board, Visit, exchanged, is_knights_move};
 
@@ -25,7 +25,7 @@ pub struct Orientation {
 
 impl Orientation {
     /// Returns the orientations that the question allows for this board, the most likely first.
-    fn allowed(board: &Board, question: &Question) -> Vec<Self> {
+    fn allowed(board: &Board, question: &TourQuestion) -> Vec<Self> {
         if let Facing::Fixed {
             row_zero_on_top,
             mirrored,
@@ -40,7 +40,7 @@ impl Orientation {
         let mut all = Vec::new();
         for mirrored in [false, true] {
             for exchanged in [false, true] {
-                let top = question.naming.origin == Origin::TopLeft;
+                let top = question.naming.origin == BoardOrigin::TopLeft;
                 all.extend([top, !top].map(|row_zero_on_top| Self {
                     row_zero_on_top,
                     mirrored,
@@ -115,14 +115,14 @@ pub struct OrientedBoard {
     pub orientation: Orientation,
     /// The squares on which the path could begin and still be right in some allowed orientation.
     pub possible_starts: Vec<Point>,
-    naming: Naming,
+    naming: SquareNaming,
 }
 
 impl OrientedBoard {
     /// Converts the board, choosing an orientation in which its path begins on the requested
     /// square. A single 0 on a board can be a blank or the first move, so both readings are tried.
     /// If nothing fits, the most likely orientation is used.
-    pub fn new(board: &Board, question: &Question) -> Self {
+    pub fn new(board: &Board, question: &TourQuestion) -> Self {
         let (mut allowed, start) = (Orientation::allowed(board, question), question.puzzle.start);
         if question.any_start {
             allowed.truncate(1);
@@ -142,7 +142,7 @@ impl OrientedBoard {
         board: &Board,
         orientation: Orientation,
         allowed: &[Orientation],
-        question: &Question,
+        question: &TourQuestion,
     ) -> Self {
         let start = question.puzzle.start;
         let printed = board.size();

@@ -4,16 +4,16 @@
 
 use super::blanks::free_move;
 use super::flaw::Flaw;
-use super::question::Question;
+use super::question::TourQuestion;
 use super::view::OrientedBoard;
 use crate::judges::tour::reply::Reply;
 use crate::judges::tour::warnsdorff;
-use crate::results::{Bug, Fault};
+use crate::results::{Bug, TourFault};
 use crate::text::counted;
 
 /// Whether a partly filled board should be judged as the program's answer, even if the program also
 /// prints "no tour".
-pub fn is_an_answer(view: &OrientedBoard, question: &Question, reply: &Reply) -> bool {
+pub fn is_an_answer(view: &OrientedBoard, question: &TourQuestion, reply: &Reply) -> bool {
     let is_a_dead_end = view.visits.len() > 1 && view.is_path() && free_move(view).is_none();
     if question.is_a_walk {
         is_a_dead_end || (reply.finished() && !view.visits.is_empty())
@@ -24,14 +24,14 @@ pub fn is_an_answer(view: &OrientedBoard, question: &Question, reply: &Reply) ->
 
 /// Checks the end of a legal path that does not fill the board. Returns a flaw if the knight could
 /// still move, or if it got stuck after breaking Warnsdorff's rule where the handout requires it.
-pub fn bad_end(view: &OrientedBoard, question: &Question) -> Option<Flaw> {
+pub fn bad_end(view: &OrientedBoard, question: &TourQuestion) -> Option<Flaw> {
     let last = view
         .visits
         .last()
         .filter(|_| view.visits.len() < view.size.area())?;
     if let Some(free) = free_move(view) {
         return Some(Flaw {
-            fault: Fault::Unvisited,
+            fault: TourFault::Unvisited,
             bug: Bug::StopsEarly,
             message: format!(
                 "the knight stops at move {}, although it is not stuck",
@@ -48,7 +48,7 @@ pub fn bad_end(view: &OrientedBoard, question: &Question) -> Option<Flaw> {
     let violation =
         warnsdorff::first_violation(&view.visits, view.size).filter(|_| question.by_the_rule)?;
     Some(Flaw {
-        fault: Fault::Unvisited,
+        fault: TourFault::Unvisited,
         bug: Bug::BreaksTheRule,
         message: format!(
             "the knight is stuck at move {}, and move {} does not follow Warnsdorff's rule",

@@ -6,14 +6,14 @@
 use tourboard::{Point, Size};
 
 use crate::judges::tour::answer::{Facing, Orientation};
-use crate::judges::tour::naming::Origin;
+use crate::judges::tour::naming::BoardOrigin;
 use crate::judges::tour::puzzle::Puzzle;
 use crate::judges::tour::settings::{Prints, SizeInput, Start, TourJudge};
 
 /// The way in which one program numbers its squares. `columns_first` and `y_first` mean that it
 /// reads the two sides, or the two coordinates, in the opposite order to the handout's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Convention {
+pub struct SolverConvention {
     pub columns_first: bool,
     pub y_first: bool,
     pub counts_from_one: bool,
@@ -30,13 +30,13 @@ pub struct TypedPuzzle {
     pub start: [i32; 2],
 }
 
-impl Convention {
+impl SolverConvention {
     /// Returns every numbering of squares that could change an answer under this handout. The
     /// handout's own comes first, followed by those that differ from it least.
     pub fn all_for(judge: &TourJudge) -> Vec<Self> {
         let handouts = Self {
             counts_from_one: judge.naming.counts_from_one,
-            row_zero_on_top: judge.naming.origin == Origin::TopLeft,
+            row_zero_on_top: judge.naming.origin == BoardOrigin::TopLeft,
             ..Self::default()
         };
         let (has_start, has_board) = (judge.start == Start::Given, judge.prints != Prints::Count);
@@ -141,7 +141,7 @@ impl Convention {
                 ),
             ),
             (
-                self.row_zero_on_top != (naming.origin == Origin::TopLeft),
+                self.row_zero_on_top != (naming.origin == BoardOrigin::TopLeft),
                 format!("prints the first row at the {edge}"),
             ),
             (self.mirrored, "prints the first column on the right".into()),
@@ -170,13 +170,13 @@ mod tests {
             start: Point::new(3, 0),
         };
         let judge = toml::from_str("inputs = ['{rows} {cols} {x} {y}']").unwrap();
-        for convention in Convention::all_for(&judge) {
+        for convention in SolverConvention::all_for(&judge) {
             assert_eq!(convention.understood(convention.typed(puzzle)), puzzle);
         }
-        let row_first_from_one = Convention {
+        let row_first_from_one = SolverConvention {
             y_first: true,
             counts_from_one: true,
-            ..Convention::default()
+            ..SolverConvention::default()
         };
         let TypedPuzzle { sides, start } = row_first_from_one.typed(puzzle);
         assert_eq!((sides, start), ([3, 8], [1, 4]));

@@ -6,9 +6,9 @@
 
 use super::evidence::ProbeEvidence;
 use super::plan::ProbePlan;
-use crate::judges::runner::{Progress, Runner};
+use crate::judges::runner::{CaseProgress, Runner};
 use crate::judges::tour::fairness;
-use crate::judges::tour::puzzle::{Puzzle, Task};
+use crate::judges::tour::puzzle::{Puzzle, TourTask};
 use crate::judges::tour::reply::Reply;
 use crate::judges::tour::settings::{Prints, TourJudge};
 use crate::results::{Finding, Verdict};
@@ -31,8 +31,8 @@ pub fn report(program: &dyn Runner, plan: &ProbePlan, tries: &[ProbeEvidence]) {
     let puzzle = plan.conventions[0].understood(first.typed);
     if let Some(mut finding) = failure(&plan.judge, puzzle, &first.reply) {
         finding.message += ", when the input is typed as the handout says";
-        let case = plan.judge.case(puzzle, Task::Solve(puzzle));
-        tell(Progress::Failed(&case.result(finding)));
+        let case = plan.judge.case(puzzle, TourTask::Solve(puzzle));
+        tell(CaseProgress::Failed(&case.result(finding)));
     }
 }
 
@@ -45,7 +45,7 @@ fn failure(judge: &TourJudge, puzzle: Puzzle, reply: &Reply) -> Option<Finding> 
         return is_own_fault.then(|| failure.clone());
     }
     let must_find_a_tour =
-        judge.prints == Prints::Tour && !judge.goes_straight() && judge.is_solvable(puzzle);
+        judge.prints == Prints::Tour && !judge.never_backtracks() && judge.is_solvable(puzzle);
     (must_find_a_tour && reply.has_answer()).then(|| {
         Finding::new(
             Verdict::Invalid,

@@ -4,7 +4,7 @@
 
 use std::collections::HashSet;
 
-use super::convention::{Convention, TypedPuzzle};
+use super::convention::{SolverConvention, TypedPuzzle};
 use super::dialogue::SolverDialogue;
 use super::plan::{ProbePlan, PuzzleClue};
 use crate::judges::tour::reply::{InputRead, PuzzleRun, Reply};
@@ -32,7 +32,7 @@ pub struct Probe {
 }
 
 impl Probe {
-    fn has_shape_of(&self, convention: Convention) -> bool {
+    fn has_shape_of(&self, convention: SolverConvention) -> bool {
         let asked = convention.understood(self.typed).size;
         matches!(self.clues[..], [PuzzleClue::Start(size, _)] if size == asked)
     }
@@ -71,13 +71,13 @@ impl<'p> ProbeEvidence<'p> {
         shows_something && self.count_candidates() > 0
     }
 
-    fn fits(&self, probe: &Probe, convention: Convention) -> bool {
+    fn fits(&self, probe: &Probe, convention: SolverConvention) -> bool {
         self.plan
             .expected(convention, probe.typed)
             .is_some_and(|clue| probe.clues.contains(&clue))
     }
 
-    fn conventions(&self) -> impl Iterator<Item = Convention> {
+    fn conventions(&self) -> impl Iterator<Item = SolverConvention> {
         self.plan.conventions.iter().copied()
     }
 
@@ -114,7 +114,7 @@ impl<'p> ProbeEvidence<'p> {
 
     /// Counts the numberings of squares that fit every board so far.
     fn count_candidates(&self) -> usize {
-        let fits_all = |&each: &Convention| self.boards().all(|probe| self.fits(probe, each));
+        let fits_all = |&each: &SolverConvention| self.boards().all(|probe| self.fits(probe, each));
         self.conventions().filter(fits_all).count()
     }
 
@@ -188,7 +188,7 @@ impl<'p> ProbeEvidence<'p> {
 
     /// Returns the pairs of input format and numbering that are still possible, the most likely
     /// first.
-    pub fn survivors_among(all: &[Self]) -> Vec<(&Self, Convention)> {
+    pub fn survivors_among(all: &[Self]) -> Vec<(&Self, SolverConvention)> {
         // `max_by_key` returns the last of equal items, so reverse to prefer the earliest format.
         let Some(best) = all.iter().rev().max_by_key(|each| each.rank()) else {
             return Vec::new();
@@ -223,7 +223,7 @@ impl<'p> ProbeEvidence<'p> {
 
     /// Returns the numberings that explain the trial runs best, with those nearest to the handout's
     /// first.
-    fn survivors(&self) -> Vec<Convention> {
+    fn survivors(&self) -> Vec<SolverConvention> {
         let best = self.best_support();
         let mut all = self.plan.conventions.clone();
         all.retain(|&convention| self.support(convention) == best);
@@ -235,7 +235,7 @@ impl<'p> ProbeEvidence<'p> {
         all.map(|each| self.support(each)).max().unwrap_or_default()
     }
 
-    fn support(&self, convention: Convention) -> ConventionSupport {
+    fn support(&self, convention: SolverConvention) -> ConventionSupport {
         let fitting = self.boards().filter(|probe| self.fits(probe, convention));
         // Count different starts, or different sizes if the input has no start.
         let has_start = self.plan.judge.start == Start::Given;

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use tourboard::{Point, Size};
 
-use super::convention::{Convention, TypedPuzzle};
+use super::convention::{SolverConvention, TypedPuzzle};
 use super::dialogue::SolverDialogue;
 use crate::judges::probe;
 use crate::judges::runner::Conditions;
@@ -65,7 +65,7 @@ pub struct ProbePlan {
     pub dialogues: Vec<SolverDialogue>,
     /// The numberings of squares that could change an answer, with the handout's first and then
     /// those that differ from it least.
-    pub conventions: Vec<Convention>,
+    pub conventions: Vec<SolverConvention>,
     pub probes: Vec<TypedPuzzle>,
     pub opening_probes: Vec<TypedPuzzle>,
     pub large_probes: Vec<TypedPuzzle>,
@@ -76,13 +76,14 @@ impl ProbePlan {
         let mut plan = Self {
             judge: judge.clone(),
             dialogues: SolverDialogue::listed(judge),
-            conventions: Convention::all_for(judge),
+            conventions: SolverConvention::all_for(judge),
             probes: PROBES.into(),
             opening_probes: OPENING_PROBES.into(),
             large_probes: LARGE_PROBES.into(),
         };
         let gets_everything = judge.sides == SizeInput::Both && judge.start == Start::Given;
-        if !gets_everything || judge.circuit || judge.goes_straight() || judge.tries_every_path() {
+        if !gets_everything || judge.circuit || judge.never_backtracks() || judge.tries_every_path()
+        {
             plan.probes = plan.choose_probes();
             plan.opening_probes = plan.probes.iter().copied().take(2).collect();
             plan.large_probes.clear();
@@ -125,7 +126,7 @@ impl ProbePlan {
 
     /// Returns what a correct program with this numbering would print for `typed`, or `None` if the
     /// start is off the board or the tours cannot be counted.
-    pub fn expected(&self, convention: Convention, typed: TypedPuzzle) -> Option<PuzzleClue> {
+    pub fn expected(&self, convention: SolverConvention, typed: TypedPuzzle) -> Option<PuzzleClue> {
         let puzzle = convention.understood(typed);
         match self.judge.prints {
             _ if !puzzle.size.contains(puzzle.start) => None,
@@ -232,8 +233,8 @@ impl ProbePlan {
         let sides: &[[usize; 2]] = match judge.sides {
             SizeInput::Fixed(_) if judge.has_one_puzzle() => &[],
             SizeInput::Fixed(size) => &[[size.rows, size.cols]],
-            SizeInput::One if judge.goes_straight() => &[[8, 8], [6, 6]],
-            SizeInput::Both if judge.goes_straight() => &[[6, 8], [8, 6], [5, 6], [6, 5]],
+            SizeInput::One if judge.never_backtracks() => &[[8, 8], [6, 6]],
+            SizeInput::Both if judge.never_backtracks() => &[[6, 8], [8, 6], [5, 6], [6, 5]],
             SizeInput::One if judge.circuit => &[[6, 6]],
             SizeInput::Both if judge.circuit => &[[3, 10], [10, 3]],
             SizeInput::One => &[[5, 5]],

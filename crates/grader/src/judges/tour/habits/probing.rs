@@ -2,12 +2,12 @@
 //! *dialogue*) and its numbering of squares. The assignment's own formats are tried briefly, and
 //! then thoroughly. Other formats are tried only if none of those works.
 
-use super::convention::{Convention, TypedPuzzle};
+use super::convention::{SolverConvention, TypedPuzzle};
 use super::dialogue::SolverDialogue;
 use super::evidence::ProbeEvidence;
 use super::plan::ProbePlan;
 use super::{early_failure, traced_start};
-use crate::judges::probe::{self, DialogueTest, MOST_TIMEOUTS, Remembering};
+use crate::judges::probe::{self, CachingRunner, DialogueTest, MOST_TIMEOUTS};
 use crate::judges::runner::{Input, Runner};
 use crate::judges::tour::reply::{InputRead, PuzzleRun, ReplyContext, ask};
 use crate::sandbox::{Limits, SandboxError};
@@ -26,7 +26,7 @@ pub fn probe<'p>(
 ) -> Result<ProbeResults<'p>, SandboxError> {
     let mut prober = SolverProber {
         plan,
-        program: Remembering::new(program),
+        program: CachingRunner::new(program),
         reads_to_end: None,
         endless_probes: 0,
         may_be_greedy: true,
@@ -41,7 +41,7 @@ pub fn probe<'p>(
 
 struct SolverProber<'a, 'p> {
     plan: &'p ProbePlan,
-    program: Remembering<'a>,
+    program: CachingRunner<'a>,
     /// Whether the program reads until end-of-file before it does anything, or `None` if that is
     /// not known yet.
     reads_to_end: Option<bool>,
@@ -57,7 +57,7 @@ impl<'p> DialogueTest for SolverProber<'_, 'p> {
     type Dialogue = SolverDialogue;
     type Found = ProbeEvidence<'p>;
 
-    fn opens(&mut self, dialogue: &SolverDialogue) -> Result<bool, SandboxError> {
+    fn passes_short_probe(&mut self, dialogue: &SolverDialogue) -> Result<bool, SandboxError> {
         let opening = self.try_briefly(dialogue.clone(), &self.plan.opening_probes)?;
         Ok(opening.starts_explained() > 0)
     }
@@ -181,7 +181,7 @@ impl<'p> SolverProber<'_, 'p> {
     ) -> Result<PuzzleRun, SandboxError> {
         let input = dialogue.input(typed);
         let context = ReplyContext {
-            size: Convention::default().understood(typed).size,
+            size: SolverConvention::default().understood(typed).size,
             judge: &self.plan.judge,
             banner: &[],
             closing_lines: dialogue.closing_lines(),
@@ -210,7 +210,7 @@ impl<'p> SolverProber<'_, 'p> {
         limits: Limits,
     ) -> Result<PuzzleRun, SandboxError> {
         if self.reads_to_end == Some(true) {
-            input = input.then_the_end(limits);
+            input = input.with_end_of_file(limits);
         }
         ask(&mut self.program, input, limits, context)
     }

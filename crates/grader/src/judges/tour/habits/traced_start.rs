@@ -10,7 +10,7 @@ use super::plan::ProbePlan;
 use crate::judges::runner::Runner;
 use crate::results::Verdict;
 use crate::sandbox::SandboxError;
-use crate::trace::{Event, Index};
+use crate::trace::{Index, TraceEvent};
 
 /// The starting squares to trace. The second and the third each change one coordinate of the first.
 /// The last repeats the first, to detect a search that chooses its moves at random and so differs
@@ -57,11 +57,11 @@ pub fn is_read(
     Ok(true)
 }
 
-fn search_steps(events: &[Event]) -> SearchSteps {
+fn search_steps(events: &[TraceEvent]) -> SearchSteps {
     let steps = events.iter().filter_map(|event| match *event {
-        Event::Access(access) => Some((access.site, Some(access.index))),
-        Event::Add { site, item, .. } => Some((site, Some(item))),
-        Event::Call { site, .. } => Some((site, None)),
+        TraceEvent::Access(access) => Some((access.site, Some(access.index))),
+        TraceEvent::Add { site, item, .. } => Some((site, Some(item))),
+        TraceEvent::Call { site, .. } => Some((site, None)),
         _ => None,
     });
     steps.take(MOST_EVENTS).collect()

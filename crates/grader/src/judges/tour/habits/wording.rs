@@ -134,14 +134,16 @@ impl Wording {
         // A program that has never got past a "press Enter" pause may only be printing its
         // variables, such as `solved=false`.
         let may_be_pausing = reply.failure.is_some() && !self.has_printed_a_board;
-        let mut denials = reply.denials().filter(|remark| self.is_unusual(remark));
+        let mut denials = reply
+            .denials()
+            .filter(|remark| self.is_never_with_tour(remark));
         if denials.any(|remark| !(may_be_pausing && remark.is_a_variable())) {
             return (!has_a_tour).then_some(NoTourClaim::Clear);
         }
         let remarks = reply.reading.remarks.iter();
         let claims_success = remarks
             .clone()
-            .any(|said| said.says_found() && self.is_unusual(said));
+            .any(|said| said.says_found() && self.is_never_with_tour(said));
         // Use learnt messages only if nothing suggests a tour, and the program has printed a tour
         // before. Without a tour to compare with, a prompt looks the same as "no tour".
         if claims_success
@@ -202,7 +204,7 @@ impl Wording {
     }
 
     /// Whether the program has never printed this message along with a tour.
-    pub fn is_unusual(&self, remark: &Remark) -> bool {
+    pub fn is_never_with_tour(&self, remark: &Remark) -> bool {
         !self.uses(&key(remark)).with_boards
     }
 

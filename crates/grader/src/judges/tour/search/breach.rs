@@ -4,8 +4,8 @@
 
 use tourboard::Point;
 
-use crate::judges::tour::naming::Naming;
-use crate::results::Step;
+use crate::judges::tour::naming::SquareNaming;
+use crate::results::SearchStep;
 
 /// One mistake that was seen in a run of a student's search.
 #[derive(Clone, Debug)]
@@ -100,7 +100,7 @@ pub enum BreachKind {
 }
 
 impl BreachKind {
-    pub fn step(&self) -> Step {
+    pub fn step(&self) -> SearchStep {
         match self {
             Self::StartElsewhere { .. }
             | Self::StartNotMarked { .. }
@@ -108,20 +108,20 @@ impl BreachKind {
             | Self::NeverSet { .. }
             | Self::NotEmpty { .. }
             | Self::FirstNumbers { .. }
-            | Self::FirstMoveFromElsewhere { .. } => Step::Start,
-            Self::NotAKnightsMove { .. } | Self::OutsideTheTable { .. } => Step::KnightMoves,
-            Self::ReadsOffTheBoard { .. } | Self::MovesOffTheBoard { .. } => Step::Edges,
-            Self::Revisits { .. } => Step::FreeSquares,
-            Self::SkipsAMove { .. } => Step::EveryMove,
+            | Self::FirstMoveFromElsewhere { .. } => SearchStep::Start,
+            Self::NotAKnightsMove { .. } | Self::OutsideTheTable { .. } => SearchStep::KnightMoves,
+            Self::ReadsOffTheBoard { .. } | Self::MovesOffTheBoard { .. } => SearchStep::Edges,
+            Self::Revisits { .. } => SearchStep::FreeSquares,
+            Self::SkipsAMove { .. } => SearchStep::EveryMove,
             Self::LeftMarked { .. } | Self::ClearsThePath { .. } | Self::WrongNumber { .. } => {
-                Step::Undo
+                SearchStep::Undo
             }
             Self::StopsEarly { .. }
             | Self::NotACircuit
             | Self::GoesOnWhenFull
             | Self::ReturnsFalseWhenFull
-            | Self::MissingReturn => Step::Finish,
-            Self::TourNotPrinted { .. } | Self::NoTourNotSaid => Step::Output,
+            | Self::MissingReturn => SearchStep::Finish,
+            Self::TourNotPrinted { .. } | Self::NoTourNotSaid => SearchStep::Output,
         }
     }
 
@@ -149,7 +149,7 @@ impl BreachKind {
 
     /// Returns a message and a hint for the student. The message starts in lower case, because it
     /// follows words such as "On 5x5 from (0, 0), ".
-    pub fn describe(&self, naming: Naming) -> (String, &'static str) {
+    pub fn describe(&self, naming: SquareNaming) -> (String, &'static str) {
         let name = |square: &Point| naming.name(*square);
         match self {
             Self::StartElsewhere { marked } => (

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use petgraph::unionfind::UnionFind;
 
 use super::traced_run::TracedRun;
-use crate::trace::{Access, Arguments, Event, Index, SiteKind, Value};
+use crate::trace::{Access, Arguments, Index, SiteKind, TraceEvent, Value};
 
 /// How many events before and after a mark to search for a write of the move number to another
 /// array.
@@ -58,7 +58,7 @@ pub enum BoardAction {
         makes_a_call: bool,
     },
     /// An event that does not use this candidate, such as a return or a use of another array.
-    Other(Event),
+    Other(TraceEvent),
 }
 
 /// One read or write of a cell of a candidate board.
@@ -85,11 +85,11 @@ pub fn all(runs: &[TracedRun]) -> Vec<BoardCandidate> {
     };
     let events = Vec::from_iter(runs.iter().map(|run| without_sweeps(&run.trace.events)));
     let arrays = sites_by_array(runs, sites.len());
-    let key_of = |event: &Event| match *event {
-        Event::Access(access) if sites[access.site].kind != SiteKind::Table => {
+    let key_of = |event: &TraceEvent| match *event {
+        TraceEvent::Access(access) if sites[access.site].kind != SiteKind::Table => {
             Some(ContainerKey::Array(arrays.find(access.site)))
         }
-        Event::Add { site, .. } => match &sites[site].kind {
+        TraceEvent::Add { site, .. } => match &sites[site].kind {
             SiteKind::Add { name } => Some(ContainerKey::List(name)),
             _ => None,
         },
@@ -100,10 +100,10 @@ pub fn all(runs: &[TracedRun]) -> Vec<BoardCandidate> {
     keys.sort();
     keys.dedup();
     let candidates = keys.iter().map(|key| {
-        let is_own = |event: &Event| key_of(event).as_ref() == Some(key);
+        let is_own = |event: &TraceEvent| key_of(event).as_ref() == Some(key);
         let written = events.iter().flatten().filter(|event| is_own(event));
         let values = written.filter_map(|event| match event {
-            Event::Access(access) => access.after?.number(),
+            TraceEvent::Access(access) => access.after?.number(),
             _ => None,
         });
         let has_only_flags = HashSet::<i64>::from_iter(values).len() <= 3;
@@ -124,7 +124,7 @@ pub fn all(runs: &[TracedRun]) -> Vec<BoardCandidate> {
 pub fn among_arguments(runs: &[TracedRun]) -> Vec<BoardCandidate> {
     let mut places = BTreeSet::new();
     for event in runs.iter().flat_map(|run| &run.trace.events) {
-        if let Event::Call { site, arguments } = event {
+        if let TraceEvent::Call { site, arguments } = event {
             let numbers = arguments.iter().flatten().count();
             places.extend((0..numbers).map(|place| (*site, place, false)));
             places.extend((1..numbers).map(|place| (*site, place - 1, true)));
@@ -146,33 +146,34 @@ pub fn among_arguments(runs: &[TracedRun]) -> Vec<BoardCandidate> {
 /// Converts a run's events to actions, adding an `Enter` after each call of `function`. `index_in`
 /// picks the square out of the call's arguments.
 fn entries(
-    events: &[Event],
+    events: &[TraceEvent],
     function: usize,
     index_in: &dyn Fn(Arguments) -> Option<Index>,
 ) -> Vec<BoardAction> {
     let mut actions = Vec::new();
     for (place, &event) in events.iter().enumerate() {
         actions.push(BoardAction::Other(event));
-        if let Event::Call { site, arguments } = event
+        if let TraceEvent::Call { site, arguments } = event
             && let Some(index) = index_in(arguments).filter(|_| site == function)
         {
             let mut later = events[place + 1..].iter();
-            let next = later.find(|event| matches!(event, Event::Call { .. } | Event::Leave));
+            let next =
+                later.find(|event| matches!(event, TraceEvent::Call { .. } | TraceEvent::Leave));
             actions.push(BoardAction::Enter {
                 cell: CellUse {
                     site,
                     index,
                     value: Value::Number(0),
                 },
-                makes_a_call: matches!(next, Some(Event::Call { .. })),
+                makes_a_call: matches!(next, Some(TraceEvent::Call { .. })),
             });
         }
     }
     actions
 }
 
-fn is_a_read(event: &Event) -> bool {
-    matches!(event, Event::Access(Access { after: None, .. }))
+fn is_a_read(event: &TraceEvent) -> bool {
+    matches!(event, TraceEvent::Access(Access { after: None, .. }))
 }
 
 /// Groups the sites (places in the source) that access the same array in any run.
@@ -181,7 +182,7 @@ fn sites_by_array(runs: &[TracedRun], sites: usize) -> UnionFind<usize> {
     for run in runs {
         let mut first_site = HashMap::new();
         for event in &run.trace.events {
-            if let Event::Access(access) = event {
+            if let TraceEvent::Access(access) = event {
                 let array = (access.array, matches!(access.index, Index::Two(..)));
                 groups.union(*first_site.entry(array).or_insert(access.site), access.site);
             }
@@ -192,13 +193,13 @@ fn sites_by_array(runs: &[TracedRun], sites: usize) -> UnionFind<usize> {
 
 /// Returns `events` without the accesses that sweep along a row or a column, as loops do that
 /// clear, copy or print a board. A knight's search never accesses three adjacent squares in a line.
-pub fn without_sweeps(events: &[Event]) -> Vec<Event> {
+pub fn without_sweeps(events: &[TraceEvent]) -> Vec<TraceEvent> {
     let mut is_swept = vec![false; events.len()];
     // For each site, its two latest accesses and their indices in `events`.
     let mut latest: HashMap<usize, [Option<(usize, Access)>; 2]> = HashMap::new();
     for (place, event) in events.iter().enumerate() {
         match *event {
-            Event::Access(access) => {
+            TraceEvent::Access(access) => {
                 let earlier = latest.entry(access.site).or_default();
                 if let [Some(first), Some(second)] = *earlier {
                     let step = stride(second.1.index, access.index);
@@ -215,7 +216,7 @@ pub fn without_sweeps(events: &[Event]) -> Vec<Event> {
                 }
                 *earlier = [earlier[1], Some((place, access))];
             }
-            Event::Call { .. } | Event::Leave => latest.clear(),
+            TraceEvent::Call { .. } | TraceEvent::Leave => latest.clear(),
             _ => {}
         }
     }
@@ -239,15 +240,15 @@ fn stride(from: Index, to: Index) -> Option<(i32, i32)> {
 /// Converts a run's events to actions on one candidate. `is_own` selects the candidate's events.
 /// `has_only_flags` means that it stores values such as `true`, and not move numbers.
 fn actions(
-    events: &[Event],
-    is_own: &dyn Fn(&Event) -> bool,
+    events: &[TraceEvent],
+    is_own: &dyn Fn(&TraceEvent) -> bool,
     has_only_flags: bool,
 ) -> Vec<BoardAction> {
     let actions = events
         .iter()
         .enumerate()
         .filter_map(|(place, event)| match *event {
-            Event::Access(access) if is_own(event) => {
+            TraceEvent::Access(access) if is_own(event) => {
                 let cell = CellUse {
                     site: access.site,
                     index: access.index,
@@ -266,7 +267,7 @@ fn actions(
                     },
                 })
             }
-            Event::Add { site, size, item } if is_own(event) => Some(BoardAction::Write {
+            TraceEvent::Add { site, size, item } if is_own(event) => Some(BoardAction::Write {
                 cell: CellUse {
                     site,
                     index: item,
@@ -275,7 +276,7 @@ fn actions(
                 after: Value::Number(1),
                 number: Some(size as i64 + 1),
             }),
-            Event::Access(access) if access.before != Value::Outside => None,
+            TraceEvent::Access(access) if access.before != Value::Outside => None,
             _ => Some(BoardAction::Other(*event)),
         });
     actions.collect()
@@ -283,11 +284,11 @@ fn actions(
 
 /// Returns the number that a nearby event writes at the same index of another array, if there is
 /// one. For example, `board[y][x] = number` may come just after `visited[y][x] = true`.
-fn number_beside(write: Access, events: &[Event], place: usize) -> Option<i64> {
+fn number_beside(write: Access, events: &[TraceEvent], place: usize) -> Option<i64> {
     let (after, before) = (events[place + 1..].iter(), events[..place].iter().rev());
     let mut nearby = after.take(NEARBY_EVENTS).chain(before.take(NEARBY_EVENTS));
     nearby.find_map(|event| match event {
-        Event::Access(other) if other.index == write.index && other.array != write.array => {
+        TraceEvent::Access(other) if other.index == write.index && other.array != write.array => {
             other.after?.number()
         }
         _ => None,

@@ -12,7 +12,7 @@ use super::breach::{Breach, BreachKind};
 use super::observed::RunObservations;
 use super::traced_run::{PrintedAnswer, TracedRun};
 use crate::judges::tour::settings::TourJudge;
-use crate::results::Step;
+use crate::results::SearchStep;
 
 /// The length of the knight's path at one moment of a run.
 #[derive(Clone, Copy, Default)]
@@ -116,7 +116,7 @@ impl EndingChecker {
             .drain(..)
             .for_each(|breach| observed.add(breach));
         if let Some(site) = self.gave_up_at.take() {
-            observed.note_tested(Step::EveryMove, site);
+            observed.note_tested(SearchStep::EveryMove, site);
         }
     }
 
@@ -141,9 +141,9 @@ impl EndingChecker {
         if judge.tries_every_path() {
             self.confirm(observed, None);
             if printed.is_right() {
-                observed.note_tested(Step::Output, None);
+                observed.note_tested(SearchStep::Output, None);
                 if self.has_found_one_of_many {
-                    observed.note_tested(Step::Finish, None);
+                    observed.note_tested(SearchStep::Finish, None);
                 }
             }
         } else if self.is_full {
@@ -160,7 +160,7 @@ impl EndingChecker {
 
     /// Judges a run whose search filled the board: the program should stop and print the tour.
     fn judge_full_board(self, observed: &mut RunObservations, printed: &PrintedAnswer) {
-        let is_a_tour = !observed.breaks(Step::Start) && !observed.breaks(Step::Undo);
+        let is_a_tour = !observed.breaks(SearchStep::Start) && !observed.breaks(SearchStep::Undo);
         let is_shown = if is_a_tour {
             printed.is_right() && !printed.says_no
         } else {
@@ -172,15 +172,15 @@ impl EndingChecker {
         if !is_shown && let Some(breach) = self.missed_success.clone().or(returns_false) {
             observed.add(breach);
             if printed.says_no {
-                observed.note_tested(Step::Output, None);
+                observed.note_tested(SearchStep::Output, None);
             }
             return;
         }
         if is_shown || self.first_true.is_some() {
-            observed.note_tested(Step::Finish, site);
+            observed.note_tested(SearchStep::Finish, site);
         }
         if is_shown {
-            observed.note_tested(Step::Output, None);
+            observed.note_tested(SearchStep::Output, None);
         } else if is_a_tour || printed.says_no {
             observed.add(self.not_printed(printed));
         }
@@ -205,14 +205,14 @@ impl EndingChecker {
         let (visited, area) = (progress.visited, self.area);
         // After a bad undo or a bad start, the program's move counter can reach the board's area
         // too soon. Its test for a full board is then not to blame.
-        let may_miscount = observed.breaks(Step::Undo) || observed.breaks(Step::Start);
+        let may_miscount = observed.breaks(SearchStep::Undo) || observed.breaks(SearchStep::Start);
         let breach = |kind| Breach {
             kind,
             site,
             moment: progress.moment,
         };
         if visited == area && (may_miscount || observed.has_illegal_move()) {
-            observed.note_tested(Step::Finish, site);
+            observed.note_tested(SearchStep::Finish, site);
         } else if visited == area {
             observed.add(breach(BreachKind::NotACircuit));
         } else if visited < area && !may_miscount {
@@ -221,7 +221,7 @@ impl EndingChecker {
         if printed.has_wrong_shape() {
             observed.add(self.not_printed(printed));
         } else if printed.has_board {
-            observed.note_tested(Step::Output, None);
+            observed.note_tested(SearchStep::Output, None);
         }
     }
 
@@ -246,7 +246,7 @@ impl EndingChecker {
             .retain(|breach| !matches!(breach.kind, BreachKind::ClearsThePath { .. }));
         self.confirm(observed, None);
         if printed.says_no {
-            observed.note_tested(Step::Output, None);
+            observed.note_tested(SearchStep::Output, None);
         } else if !printed.may_say_no && !may_claim_success {
             observed.add(self.breach(BreachKind::NoTourNotSaid, None));
         }

@@ -16,7 +16,7 @@ use super::layout::ArrayLayout;
 use super::observed::RunObservations;
 use super::traced_run::TracedRun;
 use crate::judges::tour::settings::{Start, TourJudge};
-use crate::results::Step;
+use crate::results::SearchStep;
 use crate::trace::Index;
 use crate::transcript::is_knights_move;
 
@@ -125,7 +125,7 @@ fn is_plausible(
             && !fit
                 .observed
                 .iter()
-                .any(|run| run.has_tested(Step::Recursion)) =>
+                .any(|run| run.has_tested(SearchStep::Recursion)) =>
         {
             false
         }
@@ -263,8 +263,11 @@ fn best_for(candidate: &BoardCandidate, runs: &[TracedRun], judge: &TourJudge) -
         }
     });
     fits.min_by_key(|fit| {
-        let is_broken = |&step: &Step| fit.observed.iter().any(|run| run.breaks(step));
-        let broken_steps = Step::ALL.iter().filter(|step| is_broken(step)).count();
+        let is_broken = |&step: &SearchStep| fit.observed.iter().any(|run| run.breaks(step));
+        let broken_steps = SearchStep::ALL
+            .iter()
+            .filter(|step| is_broken(step))
+            .count();
         (
             broken_steps,
             fit.total(|run| run.breach_count),

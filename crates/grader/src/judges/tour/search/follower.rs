@@ -23,7 +23,7 @@ use super::layout::ArrayLayout;
 use super::observed::RunObservations;
 use super::traced_run::TracedRun;
 use crate::judges::tour::settings::{Start, TourJudge};
-use crate::trace::{Event, Index, Site, SiteKind, Value};
+use crate::trace::{Index, SiteKind, TraceEvent, TraceSite, Value};
 use crate::transcript::is_knights_move;
 
 /// The number of calls that must reject an illegal square before the follower assumes that the
@@ -67,7 +67,7 @@ struct Follower<'a> {
     judge: &'a TourJudge,
     candidate: &'a BoardCandidate,
     layout: ArrayLayout,
-    sites: &'a [Site],
+    sites: &'a [TraceSite],
     size: Size,
     /// Whether this run ever has two recursive calls in progress at once.
     is_recursive: bool,
@@ -225,9 +225,9 @@ impl Follower<'_> {
 
     /// Handles an event that does not use the board: a call, a return, or a bad index into the
     /// table of moves.
-    fn other(&mut self, event: Event) {
+    fn other(&mut self, event: TraceEvent) {
         match event {
-            Event::Call { site, .. } => {
+            TraceEvent::Call { site, .. } => {
                 if self
                     .path
                     .last()
@@ -242,16 +242,16 @@ impl Follower<'_> {
                     last.has_called = true;
                 }
             }
-            Event::Return { site, value } => {
+            TraceEvent::Return { site, value } => {
                 self.latest_return = Some(site);
                 self.ending.note_return(value, site, self.progress());
             }
-            Event::MissingReturn { site }
+            TraceEvent::MissingReturn { site }
                 if self.sites[site].kind == SiteKind::EndOfRecursiveFunction =>
             {
                 self.breach(BreachKind::MissingReturn, Some(site));
             }
-            Event::Leave => {
+            TraceEvent::Leave => {
                 let depth = self.calls.len().max(1);
                 self.calls.pop();
                 while self.path.last().is_some_and(|last| last.depth >= depth)
@@ -260,7 +260,7 @@ impl Follower<'_> {
                     self.go_back();
                 }
             }
-            Event::Access(access) if self.sites[access.site].kind == SiteKind::Table => {
+            TraceEvent::Access(access) if self.sites[access.site].kind == SiteKind::Table => {
                 let (Index::One(index) | Index::Two(index, _)) = access.index;
                 self.breach(BreachKind::OutsideTheTable { index }, Some(access.site));
             }
@@ -289,9 +289,9 @@ impl Follower<'_> {
             .trace
             .events
             .iter()
-            .skip_while(|event| !matches!(event, Event::Call { .. }));
+            .skip_while(|event| !matches!(event, TraceEvent::Call { .. }));
         let only_read = reads.find_map(|event| match event {
-            Event::Access(access) => Some(access),
+            TraceEvent::Access(access) => Some(access),
             _ => None,
         });
         if let ([start], Some(read), 1) = (&self.path[..], only_read, self.observed.history.len())

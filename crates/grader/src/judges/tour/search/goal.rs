@@ -6,7 +6,7 @@ use super::fit;
 use super::runs;
 use super::traced_run::TracedRun;
 use crate::judges::runner::Runner;
-use crate::judges::tour::habits::Habits;
+use crate::judges::tour::habits::SolverHabits;
 use crate::judges::tour::puzzle::Puzzle;
 use crate::sandbox::SandboxError;
 
@@ -18,7 +18,7 @@ use crate::sandbox::SandboxError;
 /// therefore reported only if the small boards showed none.
 pub fn watch(
     program: &mut dyn Runner,
-    habits: &Habits,
+    habits: &SolverHabits,
     mut small_runs: Vec<TracedRun>,
     goal: Puzzle,
 ) -> Result<Option<String>, SandboxError> {

@@ -9,14 +9,14 @@ use std::mem::discriminant;
 use tourboard::Point;
 
 use super::breach::{Breach, BreachKind};
-use crate::results::Step;
+use crate::results::SearchStep;
 
 #[derive(Default)]
 pub struct RunObservations {
     /// The first breach of each kind, in the order in which they were recorded.
     pub breaches: Vec<Breach>,
     /// The steps that this run tested, each with a place in the source that carried out the step.
-    pub tested: Vec<(Step, Option<usize>)>,
+    pub tested: Vec<(SearchStep, Option<usize>)>,
     /// The total number of breaches, including repeats. It is used to compare layouts of the board.
     pub breach_count: usize,
     pub knights_moves: usize,
@@ -43,7 +43,7 @@ impl RunObservations {
         }
     }
 
-    pub fn note_tested(&mut self, step: Step, site: Option<usize>) {
+    pub fn note_tested(&mut self, step: SearchStep, site: Option<usize>) {
         if !self.has_tested(step) {
             self.tested.push((step, site));
         }
@@ -62,11 +62,11 @@ impl RunObservations {
             })
     }
 
-    pub fn has_tested(&self, step: Step) -> bool {
+    pub fn has_tested(&self, step: SearchStep) -> bool {
         self.tested.iter().any(|(tested, _)| *tested == step)
     }
 
-    pub fn breaks(&self, step: Step) -> bool {
+    pub fn breaks(&self, step: SearchStep) -> bool {
         self.breaches
             .iter()
             .any(|breach| breach.kind.step() == step)

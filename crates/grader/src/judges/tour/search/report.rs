@@ -11,10 +11,10 @@ use super::fit::{self, BoardFit};
 use super::observed::RunObservations;
 use super::runs::CaseSummary;
 use super::traced_run::TracedRun;
-use crate::judges::tour::naming::Origin;
+use crate::judges::tour::naming::BoardOrigin;
 use crate::judges::tour::settings::TourJudge;
-use crate::results::{Replay, ReplayMove, SearchKind, SearchReport, Step, StepResult};
-use crate::trace::{Event, Site, SiteKind, TURNS_FOR_EACH_EVENT};
+use crate::results::{Replay, ReplayMove, SearchKind, SearchReport, SearchStep, StepResult};
+use crate::trace::{SiteKind, TURNS_FOR_EACH_EVENT, TraceEvent, TraceSite};
 
 /// The fewest moves that count as evidence. With fewer, a search may obey a rule by chance.
 const MOVES_TO_SHOW_A_RULE: usize = 4;
@@ -28,7 +28,7 @@ const MOST_USES_WITHOUT_A_SEARCH: usize = 80;
 struct StepReporter<'a> {
     runs: &'a [TracedRun],
     judge: &'a TourJudge,
-    sites: &'a [Site],
+    sites: &'a [TraceSite],
     fit: BoardFit,
 }
 
@@ -72,35 +72,35 @@ pub fn of(
         sites,
         fit,
     };
-    let mut steps = Step::ALL.map(|step| reporter.result(step));
+    let mut steps = SearchStep::ALL.map(|step| reporter.result(step));
     let has_no_such_function = !sites
         .iter()
         .any(|site| matches!(site.kind, SiteKind::Function { .. }));
     let is_a_loop = reporter.fit.moves() >= MOVES_TO_SHOW_A_RULE
         && (has_no_recursion || reporter.fit.moves_in_calls() == 0);
-    let is_recursive = match steps[Step::Recursion as usize].held {
+    let is_recursive = match steps[SearchStep::Recursion as usize].held {
         Some(held) => Some(held),
         None if branches => Some(true),
         None => (has_no_such_function || is_a_loop).then_some(false),
     };
     if is_recursive == Some(false) && requires_recursion {
-        steps[Step::Recursion as usize] = reporter.no_recursion();
+        steps[SearchStep::Recursion as usize] = reporter.no_recursion();
     }
-    let is_greedy = steps[Step::EveryMove as usize].held == Some(false)
+    let is_greedy = steps[SearchStep::EveryMove as usize].held == Some(false)
         && !reporter.fit.backtracks()
         && reporter.fit.moves() > 0;
     reporter.charge_skipped_moves_once(&mut steps, is_greedy);
     // If the starting square was marked wrongly, the tour cannot be printed correctly either. Count
     // the two as one mistake.
-    if let Some((_, _, breach)) = reporter.first_breach(Step::Output)
+    if let Some((_, _, breach)) = reporter.first_breach(SearchStep::Output)
         && matches!(breach.kind, BreachKind::TourNotPrinted { .. })
-        && steps[Step::Start as usize].held == Some(false)
+        && steps[SearchStep::Start as usize].held == Some(false)
     {
-        steps[Step::Output as usize].follows_from = Some(Step::Start);
+        steps[SearchStep::Output as usize].follows_from = Some(SearchStep::Start);
     }
     let missing_move = reporter.missing_move().filter(|_| !is_greedy);
     if let Some(offset) = missing_move {
-        steps[Step::EveryMove as usize].hint = Some(format!(
+        steps[SearchStep::EveryMove as usize].hint = Some(format!(
             "Your knight never made the move that adds {} to the column and {} to the row. \
              Check that your list of moves has all eight, and that your loop tries them all.",
             offset.x, offset.y
@@ -130,11 +130,11 @@ fn does_little_work(run: &TracedRun) -> bool {
     let events = without_sweeps(&run.trace.events);
     let turns = events
         .iter()
-        .filter(|event| **event == Event::LoopTurns)
+        .filter(|event| **event == TraceEvent::LoopTurns)
         .count();
     let uses = events
         .iter()
-        .filter(|event| matches!(event, Event::Access(_) | Event::Add { .. }));
+        .filter(|event| matches!(event, TraceEvent::Access(_) | TraceEvent::Add { .. }));
     run.printed.is_some()
         && turns * TURNS_FOR_EACH_EVENT <= MOST_TURNS_WITHOUT_A_SEARCH
         && uses.count() <= MOST_USES_WITHOUT_A_SEARCH
@@ -142,14 +142,14 @@ fn does_little_work(run: &TracedRun) -> bool {
 
 /// Returns the report for a program that prints tours without searching for them.
 fn absent() -> SearchReport {
-    let mut steps = Step::ALL.map(StepResult::untested);
-    steps[Step::Recursion as usize] = StepResult {
+    let mut steps = SearchStep::ALL.map(StepResult::untested);
+    steps[SearchStep::Recursion as usize] = StepResult {
         held: Some(false),
         message: "Your program printed a tour, but the grader did not see it try any moves to \
                   find that tour."
             .into(),
         hint: Some("Find each tour by searching, as the handout describes.".into()),
-        ..StepResult::untested(Step::Recursion)
+        ..StepResult::untested(SearchStep::Recursion)
     };
     SearchReport {
         steps: steps.into(),
@@ -169,7 +169,7 @@ impl StepReporter<'_> {
     /// Returns the first breach of `step` with its run, or `None` if the step was never broken.
     /// Breaches on the 1x1 board are ignored, because a correct search may test for a full board
     /// only after making a move.
-    fn first_breach(&self, step: Step) -> Option<(&TracedRun, &RunObservations, &Breach)> {
+    fn first_breach(&self, step: SearchStep) -> Option<(&TracedRun, &RunObservations, &Breach)> {
         let breaches = self
             .runs()
             .filter(|(run, _)| run.puzzle.size.area() > 1)
@@ -184,12 +184,12 @@ impl StepReporter<'_> {
             // If later moves are not knight's moves either, the bug is in the moves and not in the
             // starting square.
             BreachKind::FirstMoveFromElsewhere { .. } => {
-                self.first_breach(Step::KnightMoves).is_none()
+                self.first_breach(SearchStep::KnightMoves).is_none()
             }
             // A search that never tests for free squares revisits the start like any other square.
             // That does not show that the start was left unmarked.
             BreachKind::StartNotMarked { .. } => {
-                self.fit.is_read || self.first_breach(Step::FreeSquares).is_none()
+                self.fit.is_read || self.first_breach(SearchStep::FreeSquares).is_none()
             }
             BreachKind::StartRejected { .. } => self.fit.moves() == 0,
             _ => true,
@@ -200,7 +200,7 @@ impl StepReporter<'_> {
             .min_by_key(|(_, _, breach)| matches!(breach.kind, BreachKind::WrongNumber { .. }))
     }
 
-    fn result(&self, step: Step) -> StepResult {
+    fn result(&self, step: SearchStep) -> StepResult {
         if let Some((run, _, breach)) = self.first_breach(step) {
             let (happened, hint) = breach.kind.describe(self.judge.naming);
             return StepResult {
@@ -210,12 +210,12 @@ impl StepReporter<'_> {
             };
         }
         let is_shown = match step {
-            Step::KnightMoves | Step::Edges | Step::FreeSquares => {
+            SearchStep::KnightMoves | SearchStep::Edges | SearchStep::FreeSquares => {
                 self.fit.moves() >= MOVES_TO_SHOW_A_RULE
             }
             // Clearing squares while the search is ending does not show that it can undo a move and
             // continue.
-            Step::Undo => self.fit.backtracks(),
+            SearchStep::Undo => self.fit.backtracks(),
             _ => true,
         };
         if !is_shown {
@@ -228,7 +228,7 @@ impl StepReporter<'_> {
         }
     }
 
-    fn at(&self, step: Step, held: Option<bool>, site: Option<usize>) -> StepResult {
+    fn at(&self, step: SearchStep, held: Option<bool>, site: Option<usize>) -> StepResult {
         let site = site.map(|site| &self.sites[site]);
         StepResult {
             held,
@@ -253,7 +253,7 @@ impl StepReporter<'_> {
                  square."
                     .into(),
             ),
-            ..self.at(Step::Recursion, Some(false), first_move)
+            ..self.at(SearchStep::Recursion, Some(false), first_move)
         }
     }
 
@@ -261,7 +261,8 @@ impl StepReporter<'_> {
     /// is lacking if it was the first to be skipped, and it never occurs among many moves.
     fn missing_move(&self) -> Option<Point> {
         const ENOUGH_MOVES: usize = 64;
-        let BreachKind::SkipsAMove { from, to, .. } = self.first_breach(Step::EveryMove)?.2.kind
+        let BreachKind::SkipsAMove { from, to, .. } =
+            self.first_breach(SearchStep::EveryMove)?.2.kind
         else {
             return None;
         };
@@ -281,30 +282,31 @@ impl StepReporter<'_> {
     /// - If the board stores the knight's position, a move that is not undone leaves the knight in
     ///   a dead end.
     fn charge_skipped_moves_once(&self, steps: &mut [StepResult; 9], is_greedy: bool) {
-        if steps[Step::EveryMove as usize].held != Some(false) {
+        if steps[SearchStep::EveryMove as usize].held != Some(false) {
             return;
         }
         let skips_on_a_square_board = self.runs().any(|(run, observed)| {
-            run.puzzle.size.rows == run.puzzle.size.cols && observed.breaks(Step::EveryMove)
+            run.puzzle.size.rows == run.puzzle.size.cols && observed.breaks(SearchStep::EveryMove)
         });
-        let is_broken = |step: Step| steps[step as usize].held == Some(false);
+        let is_broken = |step: SearchStep| steps[step as usize].held == Some(false);
         let has_other_moves = self.fit.observed.iter().any(|run| run.other_moves > 0);
-        let for_the_undo = (is_broken(Step::Undo) && self.skips_only_with_a_move_not_undone())
-            .then_some(Step::Undo);
+        let for_the_undo = (is_broken(SearchStep::Undo)
+            && self.skips_only_with_a_move_not_undone())
+        .then_some(SearchStep::Undo);
         let cause = if is_greedy {
             for_the_undo
         } else if has_other_moves {
-            [Step::KnightMoves, Step::Start]
+            [SearchStep::KnightMoves, SearchStep::Start]
                 .into_iter()
                 .find(|&step| is_broken(step))
         } else if self.missing_move().is_some() {
             None
-        } else if is_broken(Step::Edges) && !skips_on_a_square_board {
-            Some(Step::Edges)
+        } else if is_broken(SearchStep::Edges) && !skips_on_a_square_board {
+            Some(SearchStep::Edges)
         } else {
             for_the_undo
         };
-        steps[Step::EveryMove as usize].follows_from = cause;
+        steps[SearchStep::EveryMove as usize].follows_from = cause;
     }
 
     fn skips_only_with_a_move_not_undone(&self) -> bool {
@@ -322,7 +324,7 @@ impl StepReporter<'_> {
 
     /// Returns the moves for the replay page, up to the breach of the step `first_fault`. If there
     /// is no such breach, returns all of the first run. Returns `None` if there are no moves.
-    fn replay(&self, first_fault: Option<Step>) -> Option<Replay> {
+    fn replay(&self, first_fault: Option<SearchStep>) -> Option<Replay> {
         let broken = first_fault.and_then(|step| self.first_breach(step));
         let (run, observed) = broken
             .map(|(run, observed, _)| (run, observed))
@@ -346,7 +348,7 @@ impl StepReporter<'_> {
             title: self.judge.label(run.puzzle),
             rows,
             cols,
-            row_zero_on_top: self.judge.naming.origin == Origin::TopLeft,
+            row_zero_on_top: self.judge.naming.origin == BoardOrigin::TopLeft,
             counts_from: self.judge.naming.counts_from_one.into(),
             row_first: self.judge.naming.row_first,
             moves: moves.collect(),

@@ -8,9 +8,9 @@ use super::fit;
 use super::traced_run::{PrintedAnswer, TracedRun};
 use crate::judges::cases::Case;
 use crate::judges::runner::Runner;
-use crate::judges::tour::answer::{self, Question, all};
-use crate::judges::tour::habits::Habits;
-use crate::judges::tour::puzzle::{Puzzle, Task};
+use crate::judges::tour::answer::{self, TourQuestion, all};
+use crate::judges::tour::habits::SolverHabits;
+use crate::judges::tour::puzzle::{Puzzle, TourTask};
 use crate::judges::tour::settings::{Prints, Start};
 use crate::sandbox::{Ending, SandboxError};
 
@@ -49,8 +49,8 @@ pub struct CaseSummary {
 /// that the sandbox failed. The inner error tells the student why the search cannot be followed.
 pub fn make(
     program: &mut dyn Runner,
-    habits: &Habits,
-    cases: &[Case<Task>],
+    habits: &SolverHabits,
+    cases: &[Case<TourTask>],
     summary: CaseSummary,
 ) -> Result<Result<Vec<TracedRun>, &'static str>, SandboxError> {
     let puzzles = puzzles(habits, cases);
@@ -82,7 +82,7 @@ pub fn make(
 
 /// Returns the small puzzles that suit this assignment and can be typed into this program. A puzzle
 /// that is also a hidden test case is left out, because the feedback would reveal it.
-fn puzzles(habits: &Habits, cases: &[Case<Task>]) -> Vec<Puzzle> {
+fn puzzles(habits: &SolverHabits, cases: &[Case<TourTask>]) -> Vec<Puzzle> {
     let judge = &habits.plan.judge;
     let mut puzzles = Vec::new();
     for mut puzzle in PUZZLES {
@@ -95,7 +95,7 @@ fn puzzles(habits: &Habits, cases: &[Case<Task>]) -> Vec<Puzzle> {
             && puzzle.size.rows.max(puzzle.size.cols) <= judge.max_side
             && habits.can_ask(puzzle)
             && !puzzles.contains(&puzzle)
-            && !hidden.any(|case| case.task.proper_puzzle() == Some(puzzle))
+            && !hidden.any(|case| case.task.valid_puzzle() == Some(puzzle))
         {
             puzzles.push(puzzle);
         }
@@ -108,9 +108,9 @@ fn puzzles(habits: &Habits, cases: &[Case<Task>]) -> Vec<Puzzle> {
 /// prints no tour, the first square that it marks shows the format instead.
 fn with_the_likeliest_dialogue(
     program: &mut dyn Runner,
-    habits: &Habits,
+    habits: &SolverHabits,
     puzzles: &[Puzzle],
-) -> Result<Habits, SandboxError> {
+) -> Result<SolverHabits, SandboxError> {
     let asymmetric = puzzles
         .iter()
         .find(|puzzle| puzzle.start == ASYMMETRIC_PUZZLE.start);
@@ -139,7 +139,7 @@ fn with_the_likeliest_dialogue(
 /// is no instrumented copy, for example because the copy did not compile.
 pub fn run(
     program: &mut dyn Runner,
-    habits: &Habits,
+    habits: &SolverHabits,
     puzzle: Puzzle,
 ) -> Result<Option<TracedRun>, SandboxError> {
     let limits = program.conditions().limits_within(MOST_TIME);
@@ -149,11 +149,11 @@ pub fn run(
     };
     let reply = habits.read(&trace.run, &input, limits, puzzle);
     let judge = &habits.plan.judge;
-    let question = Question {
+    let question = TourQuestion {
         circuit: judge.circuit,
         any_start: true,
         naming: judge.naming,
-        ..Question::new(puzzle)
+        ..TourQuestion::new(puzzle)
     };
     let printed = (reply.finished() && !trace.is_cut_short()).then(|| {
         let says_no = habits.wording.says_no(&reply);
@@ -169,7 +169,9 @@ pub fn run(
         let ending = trace.run.stdout.get(last_read..).unwrap_or_default();
         let has_words = String::from_utf8_lossy(ending).contains(char::is_alphabetic);
         let remarks = &reply.reading.remarks;
-        let has_new_words = remarks.iter().any(|one| habits.wording.is_unusual(one));
+        let has_new_words = remarks
+            .iter()
+            .any(|one| habits.wording.is_never_with_tour(one));
         let says_found = remarks.iter().any(|one| one.says_found());
         PrintedAnswer {
             answer,

@@ -3,8 +3,8 @@
 //! creates these records, and the later stages of following a search read them.
 
 use crate::judges::tour::puzzle::Puzzle;
-use crate::results::{Fault, Finding, Verdict};
-use crate::trace::{Event, Trace};
+use crate::results::{Finding, TourFault, Verdict};
+use crate::trace::{Trace, TraceEvent};
 
 pub struct TracedRun {
     pub puzzle: Puzzle,
@@ -33,7 +33,7 @@ impl TracedRun {
             .trace
             .events
             .iter()
-            .filter(|event| matches!(event, Event::Call { .. }));
+            .filter(|event| matches!(event, TraceEvent::Call { .. }));
         let depth = self.trace.deepest_call();
         depth >= DEPTH_OF_A_SEARCH && calls.count() > depth + 2
     }
@@ -53,7 +53,7 @@ impl PrintedAnswer {
     /// Returns whether the program printed a board that is incomplete or has the wrong size.
     pub fn has_wrong_shape(&self) -> bool {
         let fault = self.answer.as_ref().and_then(|answer| answer.fault);
-        matches!(fault, Some(Fault::Truncated | Fault::WrongSize))
+        matches!(fault, Some(TourFault::Truncated | TourFault::WrongSize))
     }
 
     pub fn is_right(&self) -> bool {

@@ -9,7 +9,7 @@ use crate::repair::syntax::{
     COMPARISONS, LOGICAL_OPERATORS, RETURNS, inner, is_block, is_test, operator, sides, steps,
 };
 use crate::source::kinds::{CALLS, LOOPS, NUMBERS};
-use crate::source::{Defines, Definition, Node};
+use crate::source::{Definition, DefinitionKind, Node};
 
 pub fn propose(proposals: &mut Proposals, gaps: &[InsertionPoint]) {
     let tests = tests(proposals);
@@ -71,7 +71,7 @@ fn add_early_exits(proposals: &mut Proposals, gaps: &[InsertionPoint], tests: &[
             exits.extend([true, false].map(|truth| format!("return {}", proposals.truth(truth))))
         }
         Some(kind) if kind.starts_with("Option<") => exits.push("return None".into()),
-        Some("void") | None if exits.is_empty() && function.kind != Defines::File => {
+        Some("void") | None if exits.is_empty() && function.kind != DefinitionKind::File => {
             exits.push("return".into())
         }
         _ => {}
@@ -183,7 +183,7 @@ fn tests<'s>(proposals: &Proposals<'_, 's>) -> Vec<CodeFragment<'s>> {
             && steps(origin).next().is_none();
         if is_predicate
             && origin.node != function.node
-            && !origin.is_called_unseen()
+            && !origin.is_called_implicitly()
             && !scopes.calls.is_recursive(origin)
         {
             for call in proposals.calls_of(origin) {

@@ -281,7 +281,7 @@ fn from_functions<'s>(proposals: &Proposals<'_, 's>) -> Vec<CodeFragment<'s>> {
             || origin.node.all().any(Node::is_quoted);
         if !acts
             || origin.name == "main"
-            || origin.is_called_unseen()
+            || origin.is_called_implicitly()
             || origin.is_constructor()
             || origin.node == function.node
             || scopes.calls.is_recursive(origin)

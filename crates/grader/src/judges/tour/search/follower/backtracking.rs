@@ -6,7 +6,7 @@ use tourboard::{MOVES, Point};
 
 use super::{Follower, PathSquare};
 use crate::judges::tour::search::breach::{Breach, BreachKind};
-use crate::results::Step;
+use crate::results::SearchStep;
 
 impl Follower<'_> {
     /// Removes the last square from the knight's path. If a free move from that square was never
@@ -32,7 +32,7 @@ impl Follower<'_> {
         let Some(last) = self.path.pop() else { return };
         match last.cleared_by {
             _ if is_a_look_ahead => _ = self.path.last_mut().and_then(|before| before.tried.pop()),
-            Some(site) => self.observed.note_tested(Step::Undo, Some(site)),
+            Some(site) => self.observed.note_tested(SearchStep::Undo, Some(site)),
             None => _ = self.abandoned.insert(last.square, self.latest_call),
         }
         self.observed

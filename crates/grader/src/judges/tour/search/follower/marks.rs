@@ -9,7 +9,7 @@ use super::{FEWEST_REJECTING_CALLS, Follower, PathSquare};
 use crate::judges::tour::search::breach::BreachKind;
 use crate::judges::tour::search::candidate::{CellUse, MarkSource};
 use crate::judges::tour::settings::Start;
-use crate::results::Step;
+use crate::results::SearchStep;
 use crate::trace::{Index, Value};
 use crate::transcript::is_knights_move;
 
@@ -119,7 +119,7 @@ impl Follower<'_> {
             self.observed.history.clear();
         }
         self.observed.history.push((Some(square), Some(site)));
-        self.observed.note_tested(Step::Start, Some(site));
+        self.observed.note_tested(SearchStep::Start, Some(site));
         if is_elsewhere {
             self.breach(BreachKind::StartElsewhere { marked: square }, Some(site));
         }
@@ -148,7 +148,7 @@ impl Follower<'_> {
             last.cleared_by = Some(site);
         } else if self.abandoned.remove(&square).is_some() {
             self.seen_taken.retain(|&other| other != square);
-            self.observed.note_tested(Step::Undo, Some(site));
+            self.observed.note_tested(SearchStep::Undo, Some(site));
         } else if self.is_on_path(square) {
             self.ending
                 .add_unconfirmed(self.breach_now(BreachKind::ClearsThePath { square }, Some(site)));
@@ -167,7 +167,8 @@ impl Follower<'_> {
         self.check_move(square, cell);
         self.check_number(square, number, site);
         if self.abandoned.remove(&square).is_some() {
-            self.observed.note_tested(Step::Undo, self.latest_call);
+            self.observed
+                .note_tested(SearchStep::Undo, self.latest_call);
         }
         self.seen_taken.retain(|&other| other != square);
         // In a flat array, a move over the side of the board really marks a square in another row.
@@ -182,7 +183,8 @@ impl Follower<'_> {
             && first.depth < third.depth
             && third.depth < fourth.depth
         {
-            self.observed.note_tested(Step::Recursion, self.latest_call);
+            self.observed
+                .note_tested(SearchStep::Recursion, self.latest_call);
         }
         self.note_progress();
     }
@@ -217,7 +219,8 @@ impl Follower<'_> {
             self.breach(BreachKind::LeftMarked { square }, site);
         }
         if self.has_gone_back && self.candidate.is_read {
-            self.observed.note_tested(Step::Undo, self.latest_call);
+            self.observed
+                .note_tested(SearchStep::Undo, self.latest_call);
         }
     }
 
@@ -261,10 +264,10 @@ impl Follower<'_> {
         }
         self.observed.moves_in_calls += usize::from(!self.calls.is_empty());
         for step in [
-            Step::Start,
-            Step::KnightMoves,
-            Step::Edges,
-            Step::FreeSquares,
+            SearchStep::Start,
+            SearchStep::KnightMoves,
+            SearchStep::Edges,
+            SearchStep::FreeSquares,
         ] {
             self.observed.note_tested(step, site);
         }
@@ -292,7 +295,7 @@ impl Follower<'_> {
         if is_at_start && !has_gone_back_here {
             let (start, next) = (before, number);
             self.breach(BreachKind::FirstNumbers { start, next }, site);
-        } else if has_gone_back_here && !(is_at_start && self.observed.breaks(Step::Start)) {
+        } else if has_gone_back_here && !(is_at_start && self.observed.breaks(SearchStep::Start)) {
             let kind = BreachKind::WrongNumber {
                 square,
                 number,
