@@ -184,17 +184,17 @@ fn merge_requirement(own: &mut RequirementResult, repaired: RequirementResult) {
 }
 
 /// Returns the reason why a marker should check this repair, or `None` if it can be trusted.
-///
-/// Saved marking decisions identify the reason by its text, so rewording it reopens finished
-/// reviews.
 fn uncertainty(found: &RepairSearchResult) -> Option<&'static str> {
     if found.may_be_right_elsewhere {
         Some(
-            "it changes the output's layout or a declaration, so the program may have been right \
-             on the student's own computer",
+            "the fix changes only the output's layout or a declaration, so the original program \
+             may have worked on the student's own computer",
         )
     } else if found.edits.len() > 1 {
-        Some("it took two edits, and one edit that was not found may be enough")
+        Some(
+            "the fix needs two edits, and the program may really have only one bug, which the \
+             grader did not find",
+        )
     } else {
         None
     }

@@ -1,5 +1,9 @@
-//! Runs a command on lines of input, within limits. Nothing else in the grader starts a process,
-//! and all code that depends on the operating system is here.
+//! Runs a compiler or a student's program with limits on its time, memory and output, and types its
+//! input. One such run is a [`Job`].
+//!
+//! No other module of the grader starts a process, and all code that depends on the operating
+//! system is here. On Linux a job is also *contained*: it cannot read the user's files, write
+//! outside its own folder, or use the network.
 
 #[cfg(target_os = "linux")]
 mod contained;
@@ -22,7 +26,7 @@ use std::sync::OnceLock;
 pub use job::{AfterInput, Death, Ending, Job, Purpose, Run, SandboxError};
 pub use limits::{Amount, Limits};
 
-/// A way of running programs.
+/// Runs jobs in one of three ways: contained, as another user, or with limits only.
 #[derive(Clone, Debug)]
 pub struct Sandbox {
     kind: Kind,
@@ -36,42 +40,48 @@ enum Kind {
     Portable { watches_input: bool },
 }
 
-/// With this set, the portable runner does not look for programs that wait, as it cannot on macOS.
+/// If this environment variable is set, the portable sandbox does not detect when a program waits
+/// for input. Tests use it to get the behaviour of macOS on Linux.
 const UNWATCHED_INPUT: &str = "GRADER_UNWATCHED_INPUT";
 
 impl Sandbox {
-    /// Full containment, or why this machine cannot give it.
+    /// Returns a sandbox with full containment, or an error that says why this machine cannot
+    /// provide one.
     pub fn contained() -> Result<Self, SandboxError> {
         Self::contained_with(contained::own_helper()?)
     }
 
-    /// As [`Self::contained`], for a caller that is not the `grader` binary, which `helper` is.
+    /// Does the same as [`Self::contained`] for a caller other than the `grader` binary, such as a
+    /// test. `helper` is the path of the `grader` binary, which supervises the jobs.
     pub fn contained_with(helper: impl Into<PathBuf>) -> Result<Self, SandboxError> {
         Ok(Self::of(Kind::Contained(contained::Supervisors::open(
             helper.into(),
         )?)))
     }
 
-    /// For root on Linux without Landlock: jobs run as another user, to whom the permissions of
-    /// these paths must already be closed. Whatever is open to all users stays so.
+    /// Returns a sandbox that runs jobs as an unprivileged user. It is meant for root on a Linux
+    /// that has no Landlock. The file permissions of the `private` paths must already keep other
+    /// users out, because a job can read everything that all users can read.
     pub fn as_other_user(private: &[PathBuf]) -> Result<Self, SandboxError> {
         contained::try_out_other_user(private)?;
         Ok(Self::of(Kind::OtherUser))
     }
 
-    /// For people who run their own code, the want of containment is no reason to refuse.
+    /// Returns the best sandbox that this machine has, for users who run their own code. They do
+    /// not need containment, so a machine without it gets the portable sandbox and no error.
     pub fn for_own_code() -> Self {
         Self::contained().unwrap_or_else(|_| Self::portable())
     }
 
-    /// Limits but no containment, on any system. Only on Linux does it see a program wait for
-    /// input.
+    /// Returns a sandbox that applies the limits but no containment, and works on every system.
+    /// Only on Linux can it detect that a program is waiting for input.
     pub fn portable() -> Self {
         let watches_input = cfg!(target_os = "linux") && env::var_os(UNWATCHED_INPUT).is_none();
         Self::of(Kind::Portable { watches_input })
     }
 
-    /// The portable runner as it is on macOS, so that it can be tested on Linux.
+    /// Returns a portable sandbox that cannot detect when a program waits for input. That is how it
+    /// behaves on macOS, so tests on Linux can cover that behaviour.
     pub fn unwatched() -> Self {
         Self::of(Kind::Portable {
             watches_input: false,
@@ -85,8 +95,9 @@ impl Sandbox {
         }
     }
 
-    /// Keeps these paths from contained jobs, even where they lie in a folder that may be read.
-    /// Only what a job names as its own inside one of them stays readable.
+    /// Makes `paths` unreadable to contained jobs, even if they are inside a folder that jobs may
+    /// read. A file inside one of them stays readable only to a job that lists it in
+    /// `Job::readable`.
     pub fn keeping_private(mut self, paths: Vec<PathBuf>) -> Self {
         self.private.extend(
             paths
@@ -100,7 +111,8 @@ impl Sandbox {
         matches!(self.kind, Kind::Contained(_))
     }
 
-    /// A word that differs between any two sandboxes that could give different results.
+    /// Returns a one-word name for the kind of sandbox. Two sandboxes that could give different
+    /// results have different names.
     pub fn describe(&self) -> String {
         match self.kind {
             Kind::Contained(_) => "contained",
@@ -130,33 +142,38 @@ impl Sandbox {
     }
 }
 
-/// Does a helper's work and exits, if this process was started as one. `main` calls it first.
+/// If the grader was started as a supervisor of contained jobs, does the supervisor's work and
+/// exits. Otherwise returns at once. `main` calls this before anything else.
 pub fn take_over_if_helper() {
     contained::take_over_if_helper();
 }
 
-/// What is still to be done if the process is interrupted.
-static LAST_WORK: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
+/// The function to call before the process ends because of Ctrl+C or a similar signal.
+static INTERRUPT_HOOK: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
 
-/// Has Ctrl+C and its like do `work` before the process ends.
+/// Registers `work` to be called before the process ends because of Ctrl+C or a similar signal.
+/// Only the first registration counts.
 pub fn before_ending_by_interrupt(work: impl Fn() + Send + Sync + 'static) {
-    LAST_WORK.get_or_init(|| Box::new(work));
+    INTERRUPT_HOOK.get_or_init(|| Box::new(work));
 }
 
-fn do_last_work() {
-    LAST_WORK.get().inspect(|work| work());
+fn call_interrupt_hook() {
+    INTERRUPT_HOOK.get().inspect(|work| work());
 }
 
-/// Has Ctrl+C and its like do the last work and then, except on Windows, remove the temporary folders.
+/// Installs a handler for Ctrl+C and similar signals. The handler calls the function given to
+/// [`before_ending_by_interrupt`], and then removes the temporary folders (except on Windows).
 pub fn clear_up_when_interrupted() {
-    // Leftovers are no reason not to grade.
+    // An error is ignored: without the handler, the only harm is temporary folders that stay
+    // behind.
     #[cfg(unix)]
-    let _ = unix::clear_up_when_interrupted(do_last_work);
+    let _ = unix::clear_up_when_interrupted(call_interrupt_hook);
     #[cfg(windows)]
     {
         unsafe extern "system" fn handler(_: u32) -> i32 {
-            do_last_work();
-            // The system's own handler comes next, and ends the process.
+            call_interrupt_hook();
+            // Returning 0 passes the event on to the default handler of Windows, which ends the
+            // process.
             0
         }
         // SAFETY: the handler is a plain function, which the system calls on a thread of its own.

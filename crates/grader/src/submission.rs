@@ -5,9 +5,6 @@
 //! of that tree: `gather` reads its files, and `tidy` restores their names and layout. `choose`
 //! then picks the language, the main file and which copy of each file to use, and later stages keep
 //! those choices.
-//!
-//! The marking page saves a marker's decision about a note, or about a reason for rejecting files,
-//! under the text of that message. Rewording such a message detaches the saved decisions from it.
 
 pub mod archive;
 mod choose;

@@ -2,9 +2,6 @@
 //! Examples are `2027-01-22 17:00`, `Jan 22, 2027 4:58 PM EST` and Excel's day count `46409.7`. In
 //! this module a *clock* is a date and time with no time zone, and an *instant* is an exact point
 //! in time.
-//!
-//! An error from here can be stored in a reason for review, and a marker's saved decision is
-//! matched to that reason by its text. Rewording an error therefore reopens finished reviews.
 
 mod date;
 
@@ -68,7 +65,8 @@ impl ParsedTime {
         );
         if self.is_year_implied && clock.duration_since(policy.due).abs() > NEARBY {
             return Err(format!(
-                "reads as {}, far from the due date; write it as 2027-01-22 17:00",
+                "was read as {}, which is far from the due date; write it in the form 2027-01-22 \
+                 17:00",
                 self.date
             ));
         }
@@ -77,8 +75,8 @@ impl ParsedTime {
         };
         in_named_zone(clock, zone, policy).ok_or_else(|| {
             format!(
-                "ends in {zone}, which is not the assignment's zone that day; write a 24-hour \
-                 time, and any other zone as an offset such as -05:00"
+                "ends in {zone}, which is not the assignment's time zone on that day; write a \
+                 24-hour time, and write a different time zone as an offset, such as -05:00"
             )
         })
     }

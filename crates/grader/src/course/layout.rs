@@ -15,7 +15,7 @@ use crate::text::{SourceFile, path};
 
 const LONGEST_PROGRAM: u64 = 1 << 20;
 const ONE_STUDENT: &str = "this looks like one student's work, not a class. Check it with `grader \
-    check`, or give `grade` a folder that holds a folder for each student";
+    check`, or give `grade` a folder that contains a folder for each student";
 
 /// Splits `top` by student. `is_archive` says whether `top` came from an archive. Fails if `top`
 /// looks like one student's work, or contains no submissions.

@@ -130,7 +130,7 @@ fn record_the_choice(examiner: &Examiner, programs: &[Sources], best: &mut Chose
     others.retain(|main| *main != graded.main);
     if !others.is_empty() {
         let note = format!(
-            "{} was graded, and not {}. Hand in one program only.",
+            "The grader used {} as your program, and did not use {}. Hand in only one program.",
             graded.main,
             list(&others)
         );
@@ -145,7 +145,7 @@ fn record_the_choice(examiner: &Examiner, programs: &[Sources], best: &mut Chose
         .find(|other| other.language != graded.language)
     {
         let (graded, other) = (name_of(graded), name_of(other));
-        let note = format!("Your {graded} program was graded, and not your {other} code.");
+        let note = format!("Your {graded} program was graded. Your {other} code was not used.");
         examination.notes.insert(0, note);
         examination
             .doubts

@@ -168,7 +168,7 @@ impl SandboxedChecker {
         };
         Err(self.failed(&format!(
             "gave no verdict on the output {:?}: {what_happened}. It must exit with {RIGHT} for a \
-             right output, and with {WRONG} for any other",
+             correct output, and with {WRONG} for a wrong one",
             String::from_utf8_lossy(&output[..output.len().min(QUOTED_OUTPUT_BYTES)])
         )))
     }
@@ -187,7 +187,7 @@ impl OutputChecker for SandboxedChecker {
             return Ok(known.clone());
         }
         let program = (self.program.get_or_init(|| self.build()).as_ref())
-            .map_err(|reason| self.failed(&format!("cannot be built: {reason}")))?;
+            .map_err(|reason| self.failed(&format!("cannot be compiled: {reason}")))?;
         let job = self.job(program, request);
         let mut run = self.sandbox.run(&job)?;
         program.simplify_errors(&mut run);

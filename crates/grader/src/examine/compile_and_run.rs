@@ -224,6 +224,7 @@ impl Examiner<'_> {
 fn examination_of(judgement: Judgement, unrepeatable: bool) -> Examination {
     Examination {
         convention: judgement.convention,
+        convention_differences: judgement.convention_differences,
         notes: judgement.notes,
         doubts: judgement.doubts,
         roles: judgement.roles,

@@ -27,8 +27,6 @@ enum LeakOutcome {
     /// input that shows the leak.
     Judged(Box<Finding>, Option<Exchange>),
     /// The check could not be made, for this reason. The program gets the points, but needs review.
-    /// Saved marking decisions identify the reason by its text, so rewording it reopens finished
-    /// reviews.
     Unchecked(String),
 }
 
@@ -58,7 +56,7 @@ impl Examiner<'_> {
         }
         let copy = InstrumentedCopy::of(sources);
         let Ok(built) = self.builder.build(&copy.sources, Variant::Traced)?.program else {
-            let reason = "it does not compile with the code that counts its memory";
+            let reason = "the program does not compile with the extra code that tracks its memory";
             LeakOutcome::Unchecked(reason.into()).record_in(judgement, self.cases);
             return Ok(false);
         };
@@ -115,7 +113,8 @@ impl LeakOutcome {
                     ..
                 }) => {
                     doubt.get_or_insert(format!(
-                        "in {case} it calls `exit` while memory from {}, line {} is still in use",
+                        "in {case}, the program calls `exit` while memory from {}, line {} is \
+                         still in use",
                         site.file, site.line
                     ));
                 }
@@ -125,7 +124,7 @@ impl LeakOutcome {
                 }
                 None => {
                     doubt.get_or_insert(format!(
-                        "in {case} it did not reach its end when its memory was counted"
+                        "in {case}, the program did not finish while its memory was being tracked"
                     ));
                     silent_runs += 1;
                     if silent_runs == MOST_SILENT_RUNS {

@@ -80,34 +80,40 @@ pub fn failure(run: &Run, limits: &Limits) -> Option<Finding> {
         Ending::MemoryLimit => out_of_memory(limits),
         Ending::WaitingForInput => Finding::new(
             Verdict::WaitingForInput,
-            "waits for more input than it was given",
+            "the program waits for more input than it was given",
         )
         .with_bug(Bug::WaitsForInput),
         Ending::NoOutputFile(name) => {
-            let message = format!("did not write the file `{name}`, which must contain the answer");
+            let message = format!(
+                "the program did not write the file `{name}`, which must contain the answer"
+            );
             Finding::new(Verdict::Unreadable, message).with_bug(Bug::NoAnswer)
         }
         Ending::CpuLimit => timeout(format!(
-            "still running after {} of processor time",
+            "the program was still running after {} of processor time",
             seconds(limits.cpu)
         )),
         Ending::WallLimit => timeout(format!(
-            "still not finished after {}, mostly asleep or waiting",
+            "the program had not finished after {}, and spent most of that time sleeping or \
+             waiting",
             seconds(limits.wall)
         )),
         Ending::OutputLimit => {
-            let message = format!("printed more than {}", mb(limits.output_bytes));
+            let message = format!("the program printed more than {}", mb(limits.output_bytes));
             Finding::new(Verdict::OutputFlood, message).with_bug(Bug::TooMuchOutput)
         }
         Ending::ProcessLimit => {
             let message = format!(
-                "started more than {} threads or processes",
+                "the program started more than {} threads or processes",
                 limits.processes
             );
             Finding::new(Verdict::TooManyProcesses, message).with_bug(Bug::TooManyProcesses)
         }
         Ending::DiskLimit => {
-            let message = format!("wrote more than {} of files", mb(limits.disk_bytes));
+            let message = format!(
+                "the program wrote more than {} of files",
+                mb(limits.disk_bytes)
+            );
             Finding::new(Verdict::DiskLimit, message).with_bug(Bug::TooManyFiles)
         }
     })
@@ -130,7 +136,7 @@ fn crash(cause: &str) -> Finding {
             format!("{} is not written yet{}", &gap[1], &gap[2]),
             Bug::NotWritten,
         ),
-        None => (format!("crashed with {cause}"), Bug::Crash),
+        None => (format!("the program crashed with {cause}"), Bug::Crash),
     };
     Finding::new(Verdict::Crashed, message).with_bug(bug)
 }
@@ -140,7 +146,10 @@ fn timeout(message: String) -> Finding {
 }
 
 fn out_of_memory(limits: &Limits) -> Finding {
-    let message = format!("needs more than {} of memory", mb(limits.memory_bytes));
+    let message = format!(
+        "the program needs more than {} of memory",
+        mb(limits.memory_bytes)
+    );
     Finding::new(Verdict::OutOfMemory, message).with_bug(Bug::TooMuchMemory)
 }
 
@@ -201,9 +210,11 @@ mod tests {
             is_abort: true,
         });
         let python = "Traceback (most recent call last):\n  File \"/b/main.py\", line 9, in <module>\n    go()\n  \
-                      File \"/b/main.py\", line 4, in go\n    b[9]\n    ~^^^\nIndexError: list index out of range\n";
+                      File \"/b/main.py\", line 4, in go\n    b[9]\n    ~^^^\nIndexError: list \
+                      index out of range\n";
         let java = "Exception in thread \"main\" java.util.InputMismatchException\n\
-                    \tat java.base/java.util.Scanner.next(Scanner.java:1594)\n\tat Tour.main(Tour.java:7)\n";
+                    \tat java.base/java.util.Scanner.next(Scanner.java:1594)\n\tat \
+                    Tour.main(Tour.java:7)\n";
         let rust = "\nthread 'main' (7) panicked at src/main.rs:12:5:\nindex out of bounds\nnote: run with\n";
         let cpp = "terminate called after throwing an instance of 'std::out_of_range'\n  what():  too far\n";
         for (ending, stderr, cause) in [
@@ -231,7 +242,7 @@ mod tests {
         ] {
             assert_eq!(
                 message(ending, stderr),
-                Some(format!("crashed with {cause}"))
+                Some(format!("the program crashed with {cause}"))
             );
         }
     }

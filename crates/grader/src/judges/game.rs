@@ -68,7 +68,9 @@ impl Judge for GameJudge {
                 case.result.finding.proven = false;
             }
         }
-        judgement.convention = joined(&habits.differences(&self.notation())).map(|habit| {
+        let differences = habits.differences(&self.notation());
+        judgement.convention_differences = differences.len();
+        judgement.convention = joined(&differences).map(|habit| {
             format!("Your game {habit}. The grader typed its input that way in every game.")
         });
         Ok(judgement)

@@ -15,6 +15,8 @@ pub struct Judgement {
     /// A sentence on how the program's input format or numbering of squares differs from the
     /// handout's, if it differs.
     pub convention: Option<String>,
+    /// The number of differences that `convention` lists.
+    pub convention_differences: usize,
     pub notes: Vec<String>,
     pub doubts: Vec<Doubt>,
     pub roles: Vec<MethodRole>,

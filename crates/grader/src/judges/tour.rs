@@ -248,6 +248,7 @@ impl TourJudge {
 
         let mut judgement = Judgement {
             convention: notes::convention(&habits),
+            convention_differences: habits.differences().len(),
             notes: notes::for_student(&habits, &trials, &judged, on_the_goal),
             doubts: notes::doubts(&habits, &trials),
             advice: advice::for_a_model(&habits, &trials, &judged),

@@ -122,8 +122,7 @@ impl<'a> Credit<'a> {
     }
 
     /// If this credit stops a marker's mark for the group `name` from changing the score, returns
-    /// the reason as words to follow "because". A marker's saved decision to settle
-    /// `Doubt::MarkHasNoEffect` contains these words, so they must not change.
+    /// the reason as words to follow "because".
     pub fn reason_for_no_effect(&self, name: &str, adjustment: &Adjustment) -> Option<String> {
         let (group, whole) = self.groups.iter().find(|(group, _)| group.name == name)?;
         let with = |other: &GroupScore| adjustment.mark_for(other);
@@ -132,8 +131,8 @@ impl<'a> Credit<'a> {
         let is_unchanged = credit == self.total(without).max(self.without_credit(without));
         (is_unchanged && credit > self.without_credit(with)).then(|| {
             let earner = match self.basis {
-                CreditBasis::Repair { .. } => "the repair already earns",
-                CreditBasis::Steps { .. } => "the steps of the search already earn",
+                CreditBasis::Repair { .. } => "the automatic fix already earns",
+                CreditBasis::Steps { .. } => "the correct steps of the search already earn",
             };
             format!(
                 "{earner} {} for \"{}\"",

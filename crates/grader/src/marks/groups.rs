@@ -125,7 +125,8 @@ fn partial_credit_notes(assignment: &Assignment, cases: &[CaseResult]) -> Vec<St
         if shown.contains(bug) && share > 0.0 {
             let (cause, percent) = (bug.title().to_lowercase(), points(share * 100.0));
             notes.push(format!(
-                "Each case whose output shows that {cause} still earns {percent}% of its points."
+                "A failed test case still earns {percent}% of its points if its problem is that \
+                 {cause}."
             ));
         }
     }
@@ -146,12 +147,8 @@ fn turn_into_notes(group: &Group, examination: &mut Examination) {
         .cases
         .extract_if(.., |case| case.group == group.name);
     let noted = cases.filter(|case| !case.hidden && case.finding.bug == Some(Bug::AcceptsBadInput));
-    let notes = noted.map(|case| {
-        format!(
-            "This costs nothing, but {} ({}).",
-            case.finding.message, case.name
-        )
-    });
+    let notes =
+        noted.map(|case| format!("You lose no points for this, but {}.", case.finding.message));
     examination.notes.extend(notes);
 }
 

@@ -115,17 +115,8 @@ impl<'a> Marking<'a> {
     }
 
     fn does_not_fit(&self, act: AuthoredChange) -> Doubt {
-        // The saved decision that settles this doubt contains these words, so they must not change.
-        let action = match &act.change.decision {
-            Decision::Edit { value: Some(copy) } => format!(
-                "edited {}, and took {} less {}",
-                copy.file_list(),
-                points(copy.score),
-                points(copy.penalty)
-            ),
-            decision => self.describe(decision),
-        };
-        let seen = format!("{} on the marking page {action}", act.entry.by);
+        let action = self.describe(&act.change.decision);
+        let seen = format!("On the marking page, {} {action}", act.entry.by);
         Doubt::MarkDoesNotFit { seen }
     }
 
@@ -169,9 +160,6 @@ impl<'a> Marking<'a> {
     }
 
     /// Describes a decision in words that follow the marker's name, such as "accepted the mark".
-    ///
-    /// The words for a `Mark` and for applying a rubric item also go into `Doubt::MarkDoesNotFit`.
-    /// A saved decision to settle that doubt contains them, so they must not change.
     pub fn describe(&self, decision: &Decision) -> String {
         match decision {
             Decision::Item {

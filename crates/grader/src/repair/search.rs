@@ -47,19 +47,17 @@ pub struct RepairSearchResult {
     pub may_be_right_elsewhere: bool,
 }
 
-/// The reason why a search ended early, so that it may have missed a repair.
-///
-/// These messages become part of a reason for review. Saved marking decisions identify that reason
-/// by its text, so rewording a message reopens finished reviews.
+/// The reason why a search ended early, so that it may have missed a repair. The messages become
+/// part of a reason for review.
 #[derive(Debug, thiserror::Error)]
 pub enum RepairStopped {
     #[error("time ran out")]
     ByCaller,
     #[error("the program is too large to search")]
     TooLarge,
-    #[error("the program is too slow for edits to be tried in it")]
+    #[error("the program runs too slowly for the grader to try many fixes")]
     TooSlow,
-    #[error("the program did not build with the edits in it")]
+    #[error("the program did not compile with the trial fixes in it")]
     BatchDoesNotCompile,
     #[error("{0}")]
     Grader(String),
@@ -181,7 +179,7 @@ impl<'a> RepairRound<'_, 'a> {
         Ok(better.min_by_key(|one| {
             (
                 failures(&one.examination),
-                one.examination.convention.as_ref().map(String::len),
+                one.examination.convention_differences,
             )
         }))
     }

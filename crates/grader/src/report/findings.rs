@@ -31,6 +31,8 @@ fn key_of_requirement(result: &RequirementResult) -> String {
     format!("requirement:{}", result.name)
 }
 
+/// Returns the key under which a marker's decision to hide `note` is saved. The key contains the
+/// note's text, so a note whose wording changes is shown to the student again.
 fn key_of_note(note: &str) -> String {
     format!("note:{note}")
 }

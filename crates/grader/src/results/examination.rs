@@ -18,6 +18,10 @@ pub struct Examination {
     pub language: Option<String>,
     /// A sentence on how the program numbers its squares, or `None` if it follows the handout.
     pub convention: Option<String>,
+    /// The number of differences that `convention` lists. Among fixes that pass equally many test
+    /// cases, the search for an automatic fix prefers the one that leaves the fewest differences.
+    #[serde(skip)]
+    pub convention_differences: usize,
     /// Messages for the student that cost no points. They never quote a hidden test case.
     pub notes: Vec<String>,
     /// The reasons why a person should review the submission. Only staff see them.

@@ -62,7 +62,7 @@ fn decide(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Act
     ensure!(!indices.is_empty(), "Tick at least one submission");
     let last = &changes
         .last()
-        .context("There is no such reason for review left to settle")?
+        .context("That reason for review has already been closed, or no longer applies")?
         .decision;
     let (accepts, did) = (*last == Decision::Accept, session.marking()?.describe(last));
     let preview = recording::preview(session, recording::entry(session, changes)?)?;

@@ -1,7 +1,8 @@
-//! Containment on Linux, with no privileges: Landlock, seccomp and a supervisor over each job.
+//! Contains jobs on Linux without needing root. Landlock restricts the files that a job can use,
+//! seccomp restricts its system calls, and a supervisor process watches over the job.
 //!
-//! The supervisor is a copy of the grader. It outlives the grader for just long enough to end the
-//! job's processes and remove its scratch folder.
+//! The supervisor is a second copy of the grader. If the grader dies, the supervisor still kills
+//! the job's processes and removes its scratch folder before it exits.
 
 mod broker;
 mod files;
@@ -36,7 +37,8 @@ pub fn take_over_if_helper() {
     THIS_BINARY_SUPERVISES.store(true, Ordering::Relaxed);
 }
 
-/// This very binary, even if its file is replaced while a class is being graded.
+/// Returns the path from which to start supervisors. `/proc/self/exe` always names the running
+/// binary, even if its file is replaced while a class is being graded.
 pub fn own_helper() -> Result<PathBuf, SandboxError> {
     if THIS_BINARY_SUPERVISES.load(Ordering::Relaxed) {
         Ok("/proc/self/exe".into())

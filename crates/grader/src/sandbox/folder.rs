@@ -1,4 +1,5 @@
-//! The folder that a job works in, and the command that starts it there.
+//! The working folder of a job. This module creates the folder, builds the command that starts the
+//! job in it, and afterwards measures the folder and reads the files that the job wrote.
 
 use std::fs::{self, File};
 use std::io::Read;
@@ -10,10 +11,12 @@ use walkdir::WalkDir;
 use super::job::{Job, Purpose, SandboxError};
 use crate::text::{SourceFile, TempFolder};
 
-/// What every file and folder counts for at least, so that a flood of empty ones meets the limit.
+/// The size that an empty file or folder counts as, so that a program that creates thousands of
+/// empty files still reaches the disk limit.
 const SMALLEST_ENTRY_BYTES: u64 = 4096;
 
-/// What a program needs of the user's environment to find its interpreter and its libraries.
+/// The environment variables that a job inherits from the user. A program needs them to find its
+/// interpreter and its libraries.
 const INHERITED: &[&str] = if cfg!(windows) {
     &[
         "PATH",
@@ -29,7 +32,8 @@ const INHERITED: &[&str] = if cfg!(windows) {
     &["PATH", "DEVELOPER_DIR", "SDKROOT"]
 };
 
-/// A build's own folder, or a run's scratch folder, which is removed afterwards.
+/// The folder in which a job works. A compiler works in the existing build folder. A student's
+/// program gets a new temporary folder, which is removed when this value is dropped.
 pub struct Folder {
     path: PathBuf,
     _scratch: Option<TempFolder>,
@@ -60,7 +64,8 @@ impl Folder {
         &self.path
     }
 
-    /// The job's command, to run in this folder with next to nothing of the user's environment.
+    /// Returns the command that starts the job in this folder. The command's environment is empty
+    /// apart from [`INHERITED`], a few fixed variables and the job's own.
     pub fn command(&self, job: &Job) -> Command {
         let mut command = Command::new(&job.program);
         command.args(&job.args).current_dir(&self.path).env_clear();
@@ -91,9 +96,9 @@ impl Folder {
         (opened.transpose()).map_err(SandboxError::cannot("open a program's input"))
     }
 
-    /// Reads the job's `files_to_read`, in any letter case and up to the limit on output. Call this only
-    /// after all of its processes have ended. A link is not followed, since it could lead to a file
-    /// that the job may not read.
+    /// Reads the job's `files_to_read` from the folder. Names match in any letter case, and each
+    /// file is cut at the output limit. Call this only after all of the job's processes have ended.
+    /// A symbolic link is not followed, since it could lead to a file that the job may not read.
     pub fn read_files(&self, job: &Job) -> Vec<SourceFile> {
         let read = |name: &String| {
             let entries = fs::read_dir(&self.path).ok()?.flatten();
@@ -109,7 +114,8 @@ impl Folder {
         job.files_to_read.iter().filter_map(read).collect()
     }
 
-    /// Whether the contents pass `limit` bytes. Contents that cannot be measured are taken to.
+    /// Whether the folder's contents are larger than `limit` bytes. If a part of the folder cannot
+    /// be listed, the answer is `true`, because a program could hide its files there.
     pub fn holds_more_than(&self, limit: u64) -> bool {
         let mut total = 0;
         for entry in WalkDir::new(&self.path).min_depth(1) {
@@ -126,7 +132,8 @@ impl Folder {
     }
 }
 
-/// On Windows a file is refused in the same way while it is being deleted.
+/// Whether `error` means that a part of the folder cannot be listed. This is always `false` on
+/// Windows, which also reports "permission denied" for a file that is merely being deleted.
 fn hides_contents(error: &io::Error) -> bool {
     cfg!(unix)
         && matches!(

@@ -1,4 +1,5 @@
-//! What the sandbox is asked to run, and what comes back.
+//! The sandbox's input and output. A [`Job`] describes a program to run, and a [`Run`] records what
+//! the program printed and how it ended.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -10,20 +11,22 @@ use serde::{Deserialize, Serialize};
 use super::limits::Limits;
 use crate::text::SourceFile;
 
-/// What to run.
+/// A program for the sandbox to run, with its arguments, input and limits.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
-    /// An absolute path.
+    /// The absolute path of the executable.
     pub program: PathBuf,
     pub args: Vec<OsString>,
-    /// Added to a small fixed environment. `HOME` and `TMPDIR` lead to the scratch folder.
+    /// Environment variables that are added to a small fixed set. `HOME` and `TMPDIR` point to the
+    /// job's folder.
     pub env: Vec<(OsString, OsString)>,
-    /// What may be read and executed besides the system's own folders and the program itself.
+    /// The paths that the job may read and execute, in addition to the system's folders and the
+    /// program itself.
     pub readable: Vec<PathBuf>,
-    /// What a run finds in its scratch folder.
+    /// The files that are written into the job's scratch folder before a student's program starts.
     pub files: Vec<SourceFile>,
-    /// The name of a file among `files` that becomes the program's standard input. The sandbox then types
-    /// no input.
+    /// The name of a file among `files` that becomes the program's standard input. The sandbox then
+    /// types no input.
     pub stdin_file: Option<String>,
     /// The names of the files to read from the scratch folder once the job has ended.
     pub files_to_read: Vec<String>,
@@ -31,16 +34,19 @@ pub struct Job {
     pub limits: Limits,
     /// Whether the program was built with sanitizers, which reserve far more memory than they use.
     pub sanitized: bool,
-    /// Whether the program runs with no interpreter or driver around it. Its exit code is then its
-    /// own choice, and never the report of a signal.
+    /// Whether the program is a native executable, with no interpreter or virtual machine. Java and
+    /// Python exit with a code above 128 after a signal, whereas a native program chooses its exit
+    /// code itself.
     pub is_native: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Purpose {
-    /// A compiler, which may start other programs. It works in this folder and writes nowhere else.
+    /// The job is a compiler, which may start other programs. It works in `folder` and may write
+    /// nowhere else.
     Build { folder: PathBuf },
-    /// A student's program, in a fresh scratch folder.
+    /// The job is a student's program. It runs in a new scratch folder, and the lines of `input`
+    /// are typed into it.
     Run {
         input: Vec<String>,
         after_input: AfterInput,
@@ -50,28 +56,32 @@ pub enum Purpose {
 /// What happens when a program has read all of its input and asks for more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum AfterInput {
-    /// It is stopped at once, where the system can tell.
+    /// The sandbox stops the program at once, on systems where it can detect that the program is
+    /// waiting.
     Stop,
-    /// It gets an end of file, and at most this much more processor time, within its limit.
+    /// The program receives an end of file. It may then use at most `cpu` more processor time, and
+    /// never more than its limit.
     EndOfFile { cpu: Duration },
 }
 
-/// What a job did.
+/// The result of a job: its output, the processor time that it used, and how it ended.
 #[derive(Clone, Debug)]
 pub struct Run {
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
     pub cpu: Duration,
     pub ending: Ending,
-    /// Where the system can tell: the length of `stdout` when each line of input was asked for. One
-    /// entry more than there are lines means that the program asked for more than it was given.
+    /// For each line of input, the length that `stdout` had when the program asked for that line.
+    /// If there is one more entry than there were lines, the program asked for more input than it
+    /// was given. This is `None` if the sandbox could not detect when the program waited for input.
     pub asked_at: Option<Vec<usize>>,
-    /// Those of the job's `files_to_read` that were there at its end.
+    /// The files from the job's `files_to_read` that existed when the job ended.
     pub files: Vec<SourceFile>,
 }
 
 impl Run {
-    /// Stands for one that was never made.
+    /// Returns a run with no output and the given ending. It is a placeholder for a program that
+    /// was never started.
     pub fn silent(ending: Ending) -> Self {
         Self {
             stdout: Vec::new(),
@@ -83,7 +93,7 @@ impl Run {
         }
     }
 
-    /// Whether the program went on for as long as it was allowed.
+    /// Whether the program never finished, and was stopped by a time limit or the output limit.
     pub fn ran_on(&self) -> bool {
         self.is_out_of_time() || self.ending == Ending::OutputLimit
     }
@@ -93,18 +103,20 @@ impl Run {
         matches!(self.ending, Ending::CpuLimit | Ending::WallLimit)
     }
 
-    /// Where the system can tell. It is one more than the program was given, if it wanted more.
+    /// Returns the number of lines that the program tried to read, or `None` if the sandbox could
+    /// not detect that. A program that wanted more input counts one line more than it was given.
     pub fn lines_asked_for(&self) -> Option<usize> {
         self.asked_at.as_ref().map(Vec::len)
     }
 
-    /// How much the program had printed when it first read, where the system can tell.
+    /// Returns how many bytes the program had printed when it first read input. Returns `None` if
+    /// it never read, or if the sandbox could not detect reads.
     pub fn first_read(&self) -> Option<usize> {
         self.asked_at.as_ref()?.first().copied()
     }
 
-    /// How much the program had printed when it asked for more than its `lines` of input, if it
-    /// did.
+    /// If the program asked for more than the `lines` lines of input that it was given, returns how
+    /// many bytes it had printed by then.
     pub fn asked_for_more(&self, lines: usize) -> Option<usize> {
         match self
             .asked_at
@@ -122,7 +134,7 @@ impl Run {
 pub enum Ending {
     Exited(i32),
     Killed(Death),
-    /// It asked for more input than there was, and was stopped.
+    /// The program asked for more input than it was given, and the sandbox stopped it.
     WaitingForInput,
     /// The program exited without writing the file, named here, that should hold its answer.
     NoOutputFile(String),
@@ -137,23 +149,24 @@ pub enum Ending {
 /// The signal or the Windows exception that ended a program.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Death {
-    /// Such as "a segmentation fault (SIGSEGV)".
+    /// The name to show to users, such as "a segmentation fault (SIGSEGV)".
     pub name: String,
     /// Whether the program stopped itself, as it does on a failed assertion.
     pub is_abort: bool,
 }
 
-/// A failure of the sandbox, the machine or the instructor's checker, never of the student's program.
-/// The text gives the next step.
+/// A failure of the sandbox, the machine or the instructor's checker. It is never the fault of the
+/// student's program. The message says what the user can do next.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct SandboxError(pub String);
 
 impl SandboxError {
     pub(super) fn lost(cause: io::Error) -> Self {
-        Self::cannot("follow a running program")(cause)
+        Self::cannot("monitor a running program")(cause)
     }
-    /// For `map_err`: what could not be done, followed by the system's reason.
+    /// Returns a function for `map_err` that makes the message "cannot ACTION: REASON", where the
+    /// reason is the operating system's error.
     pub(super) fn cannot<E: Into<io::Error>>(action: impl fmt::Display) -> impl FnOnce(E) -> Self {
         move |cause| Self(format!("cannot {action}: {}", cause.into()))
     }

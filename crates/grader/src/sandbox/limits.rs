@@ -1,4 +1,5 @@
-//! What a build or a run may use.
+//! The limits on time, memory, output, processes and disk space for a compiler or a student's
+//! program, with their default values.
 
 use std::time::Duration;
 
@@ -10,15 +11,16 @@ const MEGABYTE: u64 = 1 << 20;
 /// The limits for one build or one run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
-    /// Processor time, which a busy machine does not change. This is the limit that decides.
+    /// The limit on processor time. It is the main time limit, because a busy machine does not
+    /// change a program's processor time.
     pub cpu: Duration,
-    /// Time on the clock, for a program that sleeps.
+    /// The limit on wall-clock time. It stops a program that sleeps and so uses no processor time.
     pub wall: Duration,
     pub memory_bytes: u64,
     pub output_bytes: u64,
-    /// Processes and threads at one time.
+    /// The most processes and threads that may exist at the same time.
     pub processes: u64,
-    /// What may be written to the scratch folder.
+    /// The most bytes that the job may write to its folder.
     pub disk_bytes: u64,
 }
 
@@ -41,7 +43,8 @@ impl Limits {
         disk_bytes: 512 * MEGABYTE,
     };
 
-    /// The same limits with `factor` times the processor time, and enough time on the clock for it.
+    /// Returns these limits with the processor time multiplied by `factor`. The wall-clock limit
+    /// grows by the same factor, but never shrinks.
     pub fn with_time_scaled(self, factor: f64) -> Self {
         Self {
             cpu: self.cpu.mul_f64(factor),
@@ -51,7 +54,8 @@ impl Limits {
     }
 }
 
-/// A number above zero, and small enough that no arithmetic on it overflows.
+/// The value of a limit as written in a settings file. It is above zero and at most 100,000, so
+/// that converting it to seconds or bytes cannot overflow.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Amount(pub f64);
 
@@ -60,7 +64,7 @@ impl Amount {
         Duration::from_secs_f64(self.0)
     }
 
-    /// In bytes.
+    /// Treats the amount as a number of megabytes, and returns that size in bytes.
     pub fn megabytes(self) -> u64 {
         (self.0 * MEGABYTE as f64).ceil() as u64
     }

@@ -1,21 +1,25 @@
-//! Holds what a job has used against its limits.
+//! Compares what a running job has used with its limits. [`Meter`] tracks time, memory, processes
+//! and disk space, and [`Output`] collects the job's output up to the output limit.
 
 use std::time::{Duration, Instant};
 
 use super::job::{Ending, Job, Purpose};
 use super::limits::Limits;
 
-/// How often a job is measured. Builds are most of a class's time, and their limits are loose.
+/// The time between two measurements of a student's program. Compilers are measured less often
+/// (`BUILD_INTERVAL`), because they take most of the grading time and their limits are generous.
 const RUN_INTERVAL: Duration = Duration::from_millis(10);
 const BUILD_INTERVAL: Duration = Duration::from_millis(40);
 
-/// A longer gap between two measurements means that the grader or the whole machine was suspended.
+/// The most time that the gap between two measurements counts for. A longer gap means that the
+/// grader or the whole machine was suspended, which is not the job's fault.
 const LONGEST_GAP: Duration = Duration::from_millis(250);
 
-/// However busy the machine, a job ends after this many times its limit on the clock.
-const PATIENCE: u32 = 10;
+/// A job is stopped after this many times its wall-clock limit, even if it spent the time waiting
+/// for a processor on a busy machine.
+const WALL_LIMIT_FACTOR: u32 = 10;
 
-/// Measuring the folder costs more than the rest, so it is done once in this many measurements.
+/// The disk use is checked only once in this many measurements, because walking the folder is slow.
 const DISK_PERIOD: u32 = 5;
 
 /// What all the processes of a job are using.
@@ -23,9 +27,10 @@ const DISK_PERIOD: u32 = 5;
 pub struct Usage {
     pub cpu: Duration,
     pub memory_bytes: u64,
-    /// Threads, where the system counts them, or else processes.
+    /// The number of threads, or the number of processes on a system that does not count threads.
     pub tasks: u64,
-    /// Whether it is known to be on a processor or in the queue for one.
+    /// Whether the job is known to be running, or waiting for a free processor. A sleeping job is
+    /// not runnable.
     pub runnable: bool,
 }
 
@@ -67,13 +72,15 @@ impl Meter {
         self.measured_at.elapsed() >= self.interval
     }
 
-    /// From the next measurement on, allows at most this much more processor time.
+    /// Lowers the processor-time limit, so that the job may use at most `cpu` more than it has used
+    /// at the next measurement.
     #[cfg(unix)]
     pub fn allow_only(&mut self, cpu: Duration) {
         self.last_allowance = Some(cpu);
     }
 
-    /// Takes a measurement of a running job, and gives the limit that it has passed.
+    /// Records one measurement of a running job. Returns the ending for a limit that the job has
+    /// exceeded, or `None` if the job may continue.
     pub fn record(&mut self, usage: Usage, disk_is_over: impl FnOnce() -> bool) -> Option<Ending> {
         let gap = self.measured_at.elapsed().min(LONGEST_GAP);
         self.measured_at = Instant::now();
@@ -86,7 +93,8 @@ impl Meter {
         if !usage.runnable {
             self.asleep += gap;
         }
-        // The system rounds a running job's time down, so a job that has reached its limit is over it.
+        // The system rounds a running job's processor time down, so a time equal to the limit is
+        // really over it.
         passed(&self.limits, usage)
             .or_else(|| {
                 (usage.cpu >= self.limits.cpu && !usage.cpu.is_zero()).then_some(Ending::CpuLimit)
@@ -98,15 +106,17 @@ impl Meter {
             })
     }
 
-    /// Time in the queue for a processor is the machine's doing, and is left out.
+    /// Whether the job has exceeded its wall-clock limit. Time spent waiting for a free processor
+    /// is not counted, because a busy machine causes that wait.
     fn is_late(&self) -> bool {
         self.elapsed.min(self.asleep + self.cpu) > self.limits.wall
-            || self.elapsed > self.limits.wall * PATIENCE
+            || self.elapsed > self.limits.wall * WALL_LIMIT_FACTOR
     }
 }
 
-/// The limit that `usage` is over. A job that ended by itself is held to this too, so that its
-/// verdict does not depend on when it was last measured.
+/// Returns the ending for the limit on processes, memory or processor time that `usage` exceeds, if
+/// any. This is also applied to a job that exited by itself, so that the verdict does not depend on
+/// when the job was last measured.
 pub fn passed(limits: &Limits, usage: Usage) -> Option<Ending> {
     if usage.tasks > limits.processes {
         Some(Ending::ProcessLimit)
@@ -119,12 +129,12 @@ pub fn passed(limits: &Limits, usage: Usage) -> Option<Ending> {
     }
 }
 
-/// The beginning of what a job printed. Each stream has the limit to itself, so that a flood on
-/// one costs nothing of the other.
+/// What a job has printed, cut at the output limit. The limit applies to each stream separately, so
+/// endless output on stderr does not cause stdout to be lost.
 pub struct Output {
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
-    pub flooded: bool,
+    pub is_over_limit: bool,
     limit: usize,
 }
 
@@ -140,12 +150,13 @@ impl Output {
         Self {
             stdout: Vec::new(),
             stderr: Vec::new(),
-            flooded: false,
+            is_over_limit: false,
             limit,
         }
     }
 
-    /// Adds to a stream, and says whether it had room for all of `bytes`.
+    /// Appends `bytes` to a stream, as far as the limit allows. Returns `false` if some bytes did
+    /// not fit.
     pub fn keep(&mut self, stream: Stream, bytes: &[u8]) -> bool {
         let kept = match stream {
             Stream::Stdout => &mut self.stdout,
@@ -153,7 +164,7 @@ impl Output {
         };
         let room = self.limit - kept.len();
         kept.extend_from_slice(&bytes[..bytes.len().min(room)]);
-        self.flooded |= bytes.len() > room;
+        self.is_over_limit |= bytes.len() > room;
         bytes.len() <= room
     }
 }

@@ -1,4 +1,5 @@
-//! Stands in for containment on systems that have none to give.
+//! Replaces the `contained` module on macOS and Windows, where the grader cannot contain programs.
+//! It has the same functions, and each attempt to contain a program returns an error.
 
 use std::path::PathBuf;
 

@@ -1,8 +1,10 @@
-//! Follows one job from its start to its end, on Linux and macOS.
+//! Runs one job on Linux or macOS. `launch` starts the job on a pseudo-terminal, and `follow` types
+//! its input, collects its output and enforces its limits until it ends.
 
 mod activity;
 mod follow;
 mod host;
+mod input_feeder;
 mod interrupt;
 mod launch;
 #[cfg(target_os = "linux")]
@@ -12,7 +14,6 @@ mod macos;
 mod process;
 mod running;
 mod terminal;
-mod typist;
 #[cfg(target_os = "linux")]
 mod waiting;
 
@@ -21,4 +22,4 @@ pub(super) use self::launch::Launch;
 
 pub use interrupt::clear_up_when_interrupted;
 #[cfg(target_os = "linux")]
-pub use process::FROM_OUTSIDE;
+pub use process::EXTERNAL_SIGNALS;

@@ -1,4 +1,5 @@
-//! Follows one job from its start to its end on Windows, in a job object and over pipes.
+//! Runs one job on Windows. The job's processes are held in a Windows job object, which measures
+//! them and can kill them all. Input and output go through pipes.
 
 use std::io::{self, Read, Write};
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
@@ -25,7 +26,8 @@ pub fn run(job: &Job) -> Result<Run, SandboxError> {
     let folder = Folder::of(job)?;
     let group = JobObject::new().map_err(SandboxError::cannot("make a job object"))?;
     let mut child = (folder.command(job))
-        // With a console of its own, it neither gets our Ctrl-C nor clears our screen.
+        // The program gets a hidden console of its own, so it neither receives the user's Ctrl+C
+        // nor clears the user's screen.
         .creation_flags(CREATE_NO_WINDOW)
         .stdin(folder.stdin_file(job)?.map_or(Stdio::piped(), Stdio::from))
         .stdout(Stdio::piped())
@@ -47,7 +49,7 @@ pub fn run(job: &Job) -> Result<Run, SandboxError> {
         scope.spawn(|| collect(stdout, Stream::Stdout, &output));
         scope.spawn(|| collect(stderr, Stream::Stderr, &output));
         let ending = adopted.and_then(|()| follow(job, &folder, &group, &mut child, &output));
-        // Closes the pipes, which ends the three threads.
+        // Killing the processes closes the pipes, which ends the three threads.
         group.kill();
         let _ = child.kill();
         ending
@@ -57,7 +59,7 @@ pub fn run(job: &Job) -> Result<Run, SandboxError> {
     let usage = group.usage().map_err(SandboxError::lost)?;
     let output = output.into_inner().unwrap_or_else(PoisonError::into_inner);
     Ok(Run {
-        ending: if output.flooded {
+        ending: if output.is_over_limit {
             Ending::OutputLimit
         } else {
             ending
@@ -82,7 +84,7 @@ fn follow(
     loop {
         // SAFETY: the handle is open for as long as `child` lives.
         unsafe { WaitForSingleObject(child.as_raw_handle(), meter.interval.as_millis() as u32) };
-        if lock(output).flooded {
+        if lock(output).is_over_limit {
             return Ok(Ending::OutputLimit);
         }
         if let Some(status) = child.try_wait()? {
@@ -103,7 +105,7 @@ fn follow(
 
 fn type_input(mut stdin: impl Write, job: &Job) {
     if let Purpose::Run { input, .. } = &job.purpose {
-        // A program is free to end without reading.
+        // A write error is ignored, because a program may exit without reading its input.
         let _ = input
             .iter()
             .try_for_each(|line| stdin.write_all(format!("{line}\n").as_bytes()));
@@ -121,7 +123,8 @@ fn lock(output: &Mutex<Output>) -> MutexGuard<'_, Output> {
     output.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The C library here writes a carriage return before each line feed.
+/// Replaces each `\r\n` with `\n`. The C library on Windows writes a carriage return before each
+/// line feed.
 fn with_plain_line_ends(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes.dedup_by(|byte, before| {
         let is_line_end = (*before, *byte) == (b'\r', b'\n');
@@ -133,7 +136,8 @@ fn with_plain_line_ends(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes
 }
 
-/// A process that dies of an exception has the exception's number as its exit code.
+/// Converts an exit status into an ending. On Windows, a process that crashes has the number of the
+/// exception as its exit code.
 fn ending_of(status: ExitStatus) -> Ending {
     const ABORT: u32 = 0xc000_0409;
     let code = status.code().unwrap_or_default();
@@ -154,7 +158,8 @@ fn ending_of(status: ExitStatus) -> Ending {
     })
 }
 
-/// Holds a job's processes. Windows ends them when this is closed, even by the grader's death.
+/// A Windows job object that holds a job's processes. Windows kills the processes when the handle
+/// is closed, which also happens if the grader dies.
 struct JobObject(OwnedHandle);
 
 impl JobObject {

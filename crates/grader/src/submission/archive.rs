@@ -55,14 +55,17 @@ fn list_from(
         // Tell a tar from a gzipped text file: every tar header contains zero bytes, and text does
         // not.
         if !start.contains(&0) {
-            return Err("is one gzipped file and not a tar.gz, so it cannot be opened".into());
+            return Err(
+                "is a single compressed file and not a tar.gz archive, so it cannot be opened"
+                    .into(),
+            );
         }
         tarball::list(start.chain(unpacked), capacity)
     } else if start.get(257..262) == Some(b"ustar") {
         tarball::list(reader, capacity)
     } else if let Some((_, kind)) = UNSUPPORTED.iter().find(|(mark, _)| start.starts_with(mark)) {
         Err(format!(
-            "is {kind} archive, which cannot be opened; unpack it or make a zip"
+            "is {kind} archive, which cannot be opened; unpack it, or make a zip file instead"
         ))
     } else {
         Err("is damaged, or is not a zip, 7z, tar or tar.gz file".into())

@@ -85,7 +85,8 @@ pub fn sources(
         .count();
     if count > MOST_SOURCES {
         return Err(format!(
-            "there are {count} source files, and the most is {MOST_SOURCES}: hand in only your own"
+            "there are {count} source files, but the limit is {MOST_SOURCES}. Hand in only the \
+             files that you wrote"
         ));
     }
     let mut sources = Sources {

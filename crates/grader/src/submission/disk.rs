@@ -27,7 +27,8 @@ pub fn list(path: &Path, skip: &[PathBuf]) -> Result<TreeNode, InputError> {
         .map_err(|cause| InputError::unreadable(path, cause))?;
     if walk.seen > MOST_ON_DISK {
         let advice = format!(
-            "this holds more than {MOST_ON_DISK} files. Name the folder that holds only the work"
+            "this folder contains more than {MOST_ON_DISK} files. Name a folder that contains \
+             only the work to be graded"
         );
         return Err(InputError::unusable(path, advice));
     }

@@ -250,7 +250,7 @@ impl FolderSelection<'_> {
     fn borrow(&mut self, at: usize, new_path: Option<String>) {
         let file = self.outside.remove(at);
         self.submission.notes.push(format!(
-            "{} has no {}, so {} was used.",
+            "The folder {} has no {}, so the grader used {} instead.",
             self.folder,
             file.name(),
             file.path

@@ -151,7 +151,9 @@ impl<'a> FileCollector<'a> {
                     .submission
                     .leave_out(&format!("{prefix}{name}"), *reason),
                 TreeNode::UnsafePath => {
-                    return Err(format!("the path `{prefix}{name}` leaves its folder"));
+                    return Err(format!(
+                        "the path `{prefix}{name}` leads outside the submission's folder"
+                    ));
                 }
                 TreeNode::Broken(problem) => return Err(format!("{path} {problem}")),
             }
@@ -182,11 +184,11 @@ impl<'a> FileCollector<'a> {
     fn list(&mut self, file: &TreeFile, nesting: usize) -> Result<TreeFolder, String> {
         if nesting >= DEEPEST_ARCHIVE {
             return Err(format!(
-                "lies inside {DEEPEST_ARCHIVE} other archives, which is too many"
+                "is nested inside {DEEPEST_ARCHIVE} other archives, which is too many"
             ));
         }
         if self.bad_archives.len() >= DEEPEST_ARCHIVE {
-            return Err("was not opened, since several archives before it were refused".into());
+            return Err("was not opened, because several other archives in the submission had already failed to open".into());
         }
         let inside = archive::list(file, &archive::STUDENT)?;
         self.unpacked.add_all(&inside);
@@ -300,7 +302,8 @@ impl<'a> FileCollector<'a> {
             || (resolved.is_none() && kinds::is_project_part(path::name(&path)))
         {
             self.submission.notes.push(format!(
-                "{path} is only a link, so it was left out. Hand in a copy instead."
+                "{path} is only a link to another file, so the grader did not use it. Hand in the \
+                 real file instead."
             ));
             self.submission
                 .doubts

@@ -170,16 +170,17 @@ fn keep_newest(
     if !are_alike {
         let graded = file.path;
         submission.notes.push(format!(
-            "There are several versions of {path}. {graded} was graded."
+            "You handed in several versions of {path}. The grader used {graded}."
         ));
         submission.doubts.push(Doubt::NumberedVersions {
             file: path.clone(),
             graded,
         });
     } else if file.path != path {
-        submission
-            .notes
-            .push(format!("{} was graded as {name}.", file.name()));
+        submission.notes.push(format!(
+            "The grader treated your file {} as if it were named {name}.",
+            file.name()
+        ));
     }
     Some(SourceFile::new(path, file.bytes))
 }

@@ -129,7 +129,7 @@ fn leave_out_archive(archive: &str, is_same: bool, submission: &mut Submission) 
     submission.leave_out(archive, "another copy of files that were graded");
     if !is_same {
         submission.notes.push(format!(
-            "{archive} holds another version of your code, which was not graded."
+            "{archive} contains another version of your code, which was not graded."
         ));
         submission.doubts.push(Doubt::VersionInArchive {
             archive: archive.into(),
@@ -162,7 +162,7 @@ fn strip_wrappers(
         }
         wrapper = deeper;
     }
-    submission.leave_out_all(files, "outside the folder that holds the code", |file| {
+    submission.leave_out_all(files, "outside the folder that contains the code", |file| {
         !file.path.starts_with(&wrapper)
     });
     files

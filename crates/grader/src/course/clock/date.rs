@@ -7,7 +7,8 @@ use jiff::civil::{Date, date};
 
 use super::ParsedTime;
 
-pub const UNREADABLE: &str = "is not a date that can be read; write it as 2027-01-22 17:00";
+pub const UNREADABLE: &str =
+    "is not a date that the grader can read; write it in the form 2027-01-22 17:00";
 
 const MONTHS: [&str; 12] = [
     "january",
@@ -35,7 +36,7 @@ const JOINERS: [&str; 18] = [
 ];
 
 /// Parses a date that has no time of day. An error is the end of a sentence that begins with the
-/// text, such as "is not a day of the calendar".
+/// text, such as "is a date that does not exist".
 pub fn parse(text: &str) -> Result<ParsedTime, String> {
     let lower = text.to_lowercase();
     let mut words: Vec<&str> = lower.split(|c: char| !c.is_alphabetic()).collect();
@@ -51,10 +52,11 @@ pub fn parse(text: &str) -> Result<ParsedTime, String> {
         return Err(UNREADABLE.into());
     }
     let [month, day] = [month, day].map(|number| i8::try_from(number).unwrap_or(0));
-    let date = Date::new(year, month, day).map_err(|_| "is not a day of the calendar")?;
+    let date = Date::new(year, month, day).map_err(|_| "is a date that does not exist")?;
     match words.iter().find(|word| !names_the_weekday(word, date)) {
         Some(word) => Err(format!(
-            "has `{word}`, which is neither a month nor that date's weekday; write it as \
+            "contains `{word}`, which is neither a month nor that date's weekday; write it in the \
+             form \
              2027-01-22 17:00"
         )),
         None => Ok(ParsedTime {
@@ -107,7 +109,8 @@ fn year_month_day(text: &str, named_month: Option<i16>) -> Result<[i16; 3], &'st
         (None, &[_, _, _]) => {
             return Err(
                 "could have the day or the month first; write the year first, as in 2027-01-22. \
-                 Excel rewrites that in a CSV, so save as .xlsx or format the column as text",
+                 Excel changes such dates when it saves a CSV file, so save the file as .xlsx, or \
+                 format the column as text",
             );
         }
         _ => return Err(UNREADABLE),

@@ -316,8 +316,8 @@ pub fn wrong_number(play: &PlayedGame) -> Option<Finding> {
         Some(turn) => (
             Bug::SkipsNumber,
             format!(
-                "Just before this visit, {} was rejected. A rejected move must not count as a \
-                 visit.",
+                "Just before the knight moved there, {} was rejected. A rejected move must not \
+                 use up a move number.",
                 move_name(play, turn)
             ),
         ),
@@ -329,8 +329,7 @@ pub fn wrong_number(play: &PlayedGame) -> Option<Finding> {
     let mut drawing = play.drawing(index + 1, &[path[index]]);
     drawing.rows[path[index].y as usize][path[index].x as usize] = Some(number.into());
     let message = format!(
-        "your board shows the wrong number, {number}, for the knight's visit {} (at {})",
-        index + 1,
+        "your board shows the wrong move number, {number}, on the square at {}",
         square_name(path[index])
     );
     Some(

@@ -113,8 +113,6 @@ impl GameHabits {
     }
 
     /// Lists how the input format differs from the handout's, as phrases that follow "Your game".
-    /// The search for an automatic fix breaks ties by the length of that sentence, so rewording a
-    /// phrase can change which fix it chooses.
     pub(super) fn differences(&self, handouts: &GameNotation) -> Vec<String> {
         let detour = self
             .detour
@@ -123,9 +121,13 @@ impl GameHabits {
         phrases.extend(self.start.differences(handouts));
         match &self.moves {
             MoveEntry::Offset(notation) if *notation == self.start || notation == handouts => {}
-            MoveEntry::Offset(_) => phrases.push("reads an offset in another form".into()),
-            MoveEntry::Square(_) => phrases.push("takes the square to move to".into()),
-            MoveEntry::Menu(_) => phrases.push("takes each move from a list".into()),
+            MoveEntry::Offset(_) => {
+                phrases.push("reads a move in a different format from the handout's".into())
+            }
+            MoveEntry::Square(_) => phrases.push("reads each move as the square to move to".into()),
+            MoveEntry::Menu(_) => {
+                phrases.push("lets the player choose each move from a list".into())
+            }
         }
         phrases
     }

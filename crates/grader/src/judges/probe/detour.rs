@@ -46,7 +46,7 @@ impl Detour {
             Self::Word => "asks an extra question".into(),
             Self::Choice(lines) => {
                 let choice = lines.last().unwrap_or(&"");
-                format!("needs the choice `{choice}`")
+                format!("needs the menu choice `{choice}`")
             }
         }
     }

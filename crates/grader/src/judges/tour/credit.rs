@@ -27,19 +27,13 @@ pub fn withhold_unearned_passes(
     trials: &[CaseRun],
     judged: &mut [JudgedCase],
 ) -> Option<String> {
-    // The note has its own wording, because markers' saved decisions refer to a note by its text.
-    let (condition, note_condition, bug) = match ability {
+    let (condition, bug) = match ability {
         SearchAbility::FindsTours => return None,
         SearchAbility::Greedy => (
             "backtracks (undoes a move that leads to a dead end)",
-            "takes moves back",
             Some(Bug::GivesUp),
         ),
-        SearchAbility::FindsHardlyAny => (
-            "also finds the tours on boards that have them",
-            "finds tours too",
-            None,
-        ),
+        SearchAbility::FindsHardlyAny => ("also finds the tours on boards that have them", None),
     };
     let mut note = None;
     for (trial, JudgedCase { result, .. }) in trials.iter().zip(judged) {
@@ -55,7 +49,7 @@ pub fn withhold_unearned_passes(
         result.finding.message =
             format!("{answer}, but this earns points only if your program {condition}");
         note = Some(format!(
-            "Some right answers earn points only once your program {note_condition}."
+            "Some of your correct answers will earn points only when your program {condition}."
         ));
     }
     note

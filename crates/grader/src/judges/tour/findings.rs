@@ -9,6 +9,7 @@ use super::puzzle::Puzzle;
 use super::reply::Reply;
 use super::settings::{Prints, Start, TourJudge};
 use crate::results::{Bug, Finding, TourFault, Verdict};
+use crate::text::joined;
 
 /// Judges a program's outputs, using what is known about its numbering of squares and its wording.
 pub struct ReplyJudge<'a> {
@@ -174,9 +175,9 @@ impl ReplyJudge<'_> {
     pub fn refusal(&self, puzzle: Puzzle, reply: &Reply) -> Finding {
         let too_large = puzzle.size.rows.max(puzzle.size.cols) > self.judge.max_side;
         let what = if too_large {
-            format!("a side above {}", self.judge.max_side)
+            format!("a board with a side longer than {}", self.judge.max_side)
         } else {
-            "a start off the board".into()
+            "a starting square that is off the board".into()
         };
         let objects = self.habits.wording.has_new_words(reply);
         let board = reply.board().filter(|board| board.is_full());
@@ -204,7 +205,7 @@ impl ReplyJudge<'_> {
             _ if !too_large && self.habits.wording.says_no(reply) => mishandled(
                 &what,
                 Verdict::Invalid,
-                "says that there is no tour, and not what is wrong",
+                "says that there is no tour, and does not say that the input is invalid",
             ),
             _ => Finding::new(Verdict::Correct, format!("your program handles {what}")),
         }
@@ -212,7 +213,7 @@ impl ReplyJudge<'_> {
 
     /// Judges whether the program's input format and numbering of squares match the handout's.
     pub fn convention(&self) -> Finding {
-        match self.habits.differences() {
+        match joined(&self.habits.differences()) {
             _ if !self.habits.has_shown_convention() => Finding::new(
                 Verdict::Invalid,
                 "your program printed no board, so the grader could not check how it numbers its \
@@ -258,6 +259,9 @@ fn is_certainly_read(finding: &Finding, reply: &Reply) -> bool {
 }
 
 fn mishandled(bad_input: &str, verdict: Verdict, what_it_does: &str) -> Finding {
-    Finding::new(verdict, format!("given {bad_input}, it {what_it_does}"))
-        .with_bug(Bug::AcceptsBadInput)
+    Finding::new(
+        verdict,
+        format!("when it is given {bad_input}, your program {what_it_does}"),
+    )
+    .with_bug(Bug::AcceptsBadInput)
 }

@@ -25,7 +25,6 @@ use super::reply::{self, InputRead, PuzzleRun, Reply, ReplyContext};
 use super::settings::{Prints, SizeInput, Start, TourJudge};
 use crate::judges::runner::{Conditions, Input, Runner};
 use crate::sandbox::{Limits, Run, SandboxError};
-use crate::text::joined;
 use evidence::{Probe, ProbeEvidence};
 use plan::ProbePlan;
 use probing::ProbeResults;
@@ -131,12 +130,12 @@ impl SolverHabits {
             .filter(|(puzzle, _)| puzzle.size.contains(puzzle.start))
     }
 
-    /// Describes how the program's input format and numbering differ from the handout's, as a
-    /// phrase to follow "your program". Returns `None` if they do not differ.
-    pub fn differences(&self) -> Option<String> {
+    /// Describes how the program's input format and numbering differ from the handout's, as
+    /// phrases to follow "your program". The list is empty if they do not differ.
+    pub fn differences(&self) -> Vec<String> {
         let mut phrases = self.dialogue.differences(&self.plan.judge);
         phrases.extend(self.convention.differences(&self.plan.judge));
-        joined(&phrases)
+        phrases
     }
 
     pub fn can_ask(&self, puzzle: Puzzle) -> bool {

@@ -1,7 +1,6 @@
 //! Writes the feedback that is about a whole submission and not about one test case. This includes
 //! notes for the student, such as a board that is hard to read, and reasons for a marker to review
-//! the work. A marker's decision to hide a note is saved under the note's text, so a reworded note
-//! is shown again.
+//! the work.
 
 use super::answers::JudgedReplies;
 use super::habits::{NoTourClaim, SolverHabits};
@@ -11,6 +10,7 @@ use super::settings::Prints;
 use super::trials::CaseRun;
 use crate::judges::judgement::JudgedCase;
 use crate::results::{CaseResult, Doubt, Verdict};
+use crate::text::joined;
 
 /// Returns the notes for the student. `judged` is in the same order as `trials`. `on_the_goal` is a
 /// sentence about what the search was seen to do on the [`unfinished_goal`].
@@ -37,16 +37,18 @@ pub fn for_student(
     if let Some(goal) = goal_with(Verdict::Timeout, &public).filter(|_| !has_more_to_fix) {
         let watched = on_the_goal.map_or(String::new(), |sentence| sentence + " ");
         notes.push(format!(
-            "{goal} did not finish in time. That costs nothing: with most orders of the moves, \
-             a correct search needs billions of steps there. \
-             {watched}To speed it up, try the square with the fewest onward moves first."
+            "Your search did not finish in time on {goal}. You lose no points for this, because \
+             even a correct search can need billions of steps on that board. \
+             {watched}To make the search faster, always try first the square from which the \
+             knight has the fewest moves."
         ));
     }
     let passed = public.iter().filter(|(_, result)| result.passed);
     let mut afterwards = passed.filter_map(|(trial, _)| trial.reply()?.failure.as_ref());
     if let Some(failure) = afterwards.find(|failure| failure.verdict != Verdict::WaitingForInput) {
         notes.push(format!(
-            "After its answer, your program did not end cleanly ({}). The answer counts.",
+            "After it printed its answer, your program did not end normally ({}). The answer \
+             still counts.",
             failure.message
         ));
     }
@@ -55,7 +57,8 @@ pub fn for_student(
         && habits.plan.judge.prints == Prints::Tour
     {
         notes.push(format!(
-            "Your program prints \"{words}\" right beside a tour. An `else` may be missing."
+            "Your program prints \"{words}\" even when it also prints a tour. An `else` may be \
+             missing."
         ));
     }
     notes
@@ -84,18 +87,18 @@ fn hard_to_read(trials: &[(&CaseRun, &CaseResult)]) -> Option<&'static str> {
     readings.find_map(|reading| {
         if reading.is_one_line {
             Some(
-                "Your whole board is on one line, which costs nothing here. Where you print it, \
-                 end each row with a line break.",
+                "Your program prints the whole board on one line. You lose no points for this, \
+                 but print a line break after each row.",
             )
         } else if reading.numbers_touch {
             Some(
-                "Numbers run together in your board, as 10 and 11 do in \"1011\", which costs \
-                 nothing here. Where you print it, give each number more room.",
+                "Some numbers in your printed board have no space between them, like 10 and 11 in \
+                 \"1011\". You lose no points for this, but print a space after each number.",
             )
         } else if reading.has_spare_row {
             Some(
-                "Your board is printed with one row too many, which costs nothing here. Check \
-                 where the loop that prints the rows begins and ends.",
+                "Your program prints the board with one row too many. You lose no points for \
+                 this, but check where the loop that prints the rows begins and ends.",
             )
         } else {
             None
@@ -140,23 +143,25 @@ pub fn unread_input(habits: &SolverHabits, answers: &JudgedReplies) -> Option<St
         } else {
             "board"
         };
-        format!("prints the same {} {what} whatever is typed", board.size())
+        format!("prints the same {} {what} for every input", board.size())
     });
     let has_ended = habits.probes().any(|(_, reply)| reply.finished());
     match (habits.reads, board) {
         (InputRead::None, Some(board)) => Some(format!("reads no input, and {board}")),
         (_, Some(board)) => Some(board),
         (InputRead::None, None) if has_ended => Some("reads no input".into()),
-        (InputRead::Part, None) if !answers.has_tours() => {
-            Some("answers before it has read both sides and the start".into())
-        }
+        (InputRead::Part, None) if !answers.has_tours() => Some(
+            "prints its answer before it has read the whole board size and the starting square"
+                .into(),
+        ),
         _ => None,
     }
 }
 
 pub fn convention(habits: &SolverHabits) -> Option<String> {
-    let differences = habits.differences()?;
+    let differences = joined(&habits.differences())?;
     Some(format!(
-        "Unlike the handout's, your program {differences}. Every case was translated to suit it."
+        "Your program differs from the handout: it {differences}. The grader adapted every test \
+         case to this."
     ))
 }

@@ -1,4 +1,6 @@
-//! Decides the calls that a job may make on its own files and processes, but on no others.
+//! Decides the system calls that the seccomp filter passes to the supervisor: sending a signal, and
+//! changing a file's permissions. A job may do both to its own processes and files, but to no
+//! others.
 
 use std::ffi::{CStr, OsStr};
 use std::fs::{self, File};
@@ -14,18 +16,20 @@ use rustix::io::Errno;
 use rustix::process::Pid;
 
 use super::syscalls::SIGNALS;
-use crate::sandbox::unix::FROM_OUTSIDE;
+use crate::sandbox::unix::EXTERNAL_SIGNALS;
 
 pub struct Broker {
     pub listener: OwnedFd,
-    /// Also the id of the job's group and session, which none of its processes can leave.
+    /// The id of the job's first process. It is also the id of the job's process group and session,
+    /// which none of its processes can leave.
     pub leader: Pid,
-    /// The job's folder, with no link in its path.
+    /// The job's folder, with all symbolic links resolved.
     pub folder: PathBuf,
 }
 
 impl Broker {
-    /// Receives a call and answers it. Either step fails only if the caller has gone meanwhile.
+    /// Receives one system call from the job and answers it. Errors are ignored, because receiving
+    /// and answering fail only if the calling process has ended in the meantime.
     pub fn answer_one(&self) {
         let listener = self.listener.as_raw_fd();
         // SAFETY: the structure is plain numbers, and the kernel wants it zeroed.
@@ -35,13 +39,15 @@ impl Broker {
             return;
         }
         let (decision, flags) = if SIGNALS.contains(&c_long::from(call.data.nr)) {
-            // These arguments are in registers, so they cannot change after we have looked.
+            // A signal's arguments are in registers, so the job cannot change them after this
+            // check. The kernel can safely carry out the call.
             (
                 self.permit_signal(&call),
                 libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
             )
         } else {
-            // A path could, so we make the change ourselves.
+            // The job could change a path in its memory after the check, so the supervisor changes
+            // the permissions itself.
             (self.change_mode(&call), 0)
         };
         let (error, flags) = match decision {
@@ -67,8 +73,9 @@ impl Broker {
         let reaches_leader = [0, leader, -leader].contains(&target)
             || Path::new(&format!("/proc/{leader}/task/{target}")).exists();
         let permitted = if reaches_leader {
-            // A job that dies of one of these is taken for a victim of the machine.
-            !FROM_OUTSIDE.contains(&signal)
+            // The job may not send itself one of these signals, because the grader would take its
+            // death for a fault of the machine.
+            !EXTERNAL_SIGNALS.contains(&signal)
         } else {
             // SAFETY: the call touches no memory.
             target > 0 && unsafe { libc::getsid(target) } == leader
@@ -92,7 +99,8 @@ impl Broker {
             ),
             _ => (caller.join("cwd").join(path_at(&caller, first)?), second),
         };
-        // Once it is open, no link can be swapped under us.
+        // The file is opened first, so that the job cannot swap a symbolic link between the check
+        // and the change.
         let file = rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
         let handle = format!("/proc/self/fd/{}", file.as_raw_fd());
         let place = fs::read_link(&handle)?;
@@ -106,7 +114,8 @@ impl Broker {
     }
 }
 
-/// Where one of the caller's descriptors leads.
+/// Returns the path in `/proc` that leads to the file behind the caller's descriptor `number`.
+/// `AT_FDCWD` stands for the caller's working folder.
 fn descriptor(caller: &Path, number: u64) -> PathBuf {
     match number as c_int {
         libc::AT_FDCWD => caller.join("cwd"),
@@ -114,7 +123,8 @@ fn descriptor(caller: &Path, number: u64) -> PathBuf {
     }
 }
 
-/// The path at an address in the caller's memory, as we must spell it.
+/// Reads the path that is stored at `address` in the caller's memory. A leading `/proc/self` is
+/// replaced by the caller's own folder in `/proc`, since it would otherwise mean the supervisor.
 fn path_at(caller: &Path, address: u64) -> io::Result<PathBuf> {
     let mut bytes = [0; libc::PATH_MAX as usize];
     let length = File::open(caller.join("mem"))?.read_at(&mut bytes, address)?;

@@ -1,4 +1,5 @@
-//! The files that a contained job may read and write, as Landlock rules.
+//! Builds the Landlock rules that decide which files a contained job can use. A job may read
+//! installed software and its own program, and may write only in its own folder.
 
 use std::collections::BTreeSet;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -14,11 +15,12 @@ use rustix::fs::{Mode, OFlags};
 
 use crate::sandbox::job::{Job, SandboxError};
 
-/// The first version under which a build can move a file between its own folders.
+/// The oldest Landlock version that the grader accepts. Earlier versions do not let a compiler move
+/// a file between its own folders.
 const OLDEST: ABI = ABI::V2;
 const NEWEST: ABI = ABI::V6;
 
-/// Installed software.
+/// The folders of installed software, which every job may read.
 const SOFTWARE: &[&str] = &[
     "/usr",
     "/bin",
@@ -31,8 +33,9 @@ const SOFTWARE: &[&str] = &[
     "/snap",
 ];
 
-/// What compilers and runtimes ask about the machine.
-const FACTS: &[&str] = &[
+/// The files from which compilers and runtimes read facts about the machine. Every job may read
+/// them.
+const MACHINE_INFORMATION: &[&str] = &[
     "/dev/random",
     "/dev/urandom",
     "/proc/cpuinfo",
@@ -43,7 +46,8 @@ const FACTS: &[&str] = &[
     "/sys/kernel/mm/transparent_hugepage",
 ];
 
-/// How the names begin of what is readable in `/etc`. The rest can hold passwords and keys.
+/// A job may read the entries of `/etc` whose names start with one of these prefixes. The rest of
+/// `/etc` can hold passwords and keys.
 const SETTINGS: &[&str] = &[
     "ld.so.",
     "ld-musl",
@@ -56,7 +60,8 @@ const SETTINGS: &[&str] = &[
     "clang",
 ];
 
-/// The job's controlling terminal is its own, so `/dev/tty` is too.
+/// The devices that a job may read and write. `/dev/tty` is safe, because it leads to the job's own
+/// pseudo-terminal.
 const DEVICES: &[&str] = &["/dev/null", "/dev/zero", "/dev/full", "/dev/tty"];
 
 pub fn rules(
@@ -67,8 +72,9 @@ pub fn rules(
 ) -> Result<RulesetCreated, SandboxError> {
     let mut rules = empty_rules().map_err(|_| {
         let reason = "this Linux has no Landlock, or too old a one, so students' programs could read \
-             and change your files. It takes Linux 5.19 or later with Landlock turned on, and \
-             not under gVisor";
+             and change your files. The sandbox needs Linux 5.19 or later with Landlock turned \
+             on, and \
+             it does not work under gVisor";
         SandboxError(reason.into())
     })?;
     let readable = readable(job, &hidden(private));
@@ -81,7 +87,7 @@ pub fn rules(
         .chain([(folder, own)]);
     let action = "write the rules for a program's files";
     for (path, access) in grants {
-        // What this machine lacks needs no rule.
+        // A path that does not exist on this machine needs no rule.
         if let Ok(file) = open(path) {
             allow(&mut rules, file.as_fd(), access).map_err(SandboxError::cannot(action))?;
         }
@@ -90,7 +96,8 @@ pub fn rules(
     Ok(rules)
 }
 
-/// Binds this process, which may also read its own folder in `/proc`. Returns that folder.
+/// Applies the rules to the current process, after adding permission to read the process's own
+/// folder in `/proc`. Returns an open descriptor of that folder.
 pub fn enforce(mut rules: RulesetCreated) -> io::Result<OwnedFd> {
     let own_proc = open(Path::new("/proc/self"))?;
     allow(
@@ -105,7 +112,8 @@ pub fn enforce(mut rules: RulesetCreated) -> io::Result<OwnedFd> {
     Ok(own_proc)
 }
 
-/// Rules that forbid everything. What newer versions add is also covered by seccomp.
+/// Returns a rule set that forbids all file access. The restrictions of Landlock versions after
+/// [`OLDEST`] are optional, because the seccomp filter enforces the same things.
 fn empty_rules() -> Result<RulesetCreated, RulesetError> {
     Ruleset::default()
         .set_compatibility(CompatLevel::HardRequirement)
@@ -124,7 +132,8 @@ fn open(path: &Path) -> io::Result<OwnedFd> {
     )?)
 }
 
-/// Rights that only a folder can have are left out for a file.
+/// Adds a rule that grants `access` to `file`, or to everything beneath it if it is a folder. For
+/// an ordinary file, the library drops the rights that apply only to folders.
 fn allow(
     rules: &mut RulesetCreated,
     file: BorrowedFd,
@@ -136,15 +145,17 @@ fn allow(
     Ok(())
 }
 
-/// The private paths, other jobs' folders and the user's home, wherever they are.
+/// Returns the real paths that a job must not read: the `private` paths, the user's home folder,
+/// and the temporary folder, which holds other jobs' files.
 fn hidden(private: &[PathBuf]) -> Vec<PathBuf> {
-    // The accounts of system services have such homes as /bin and /usr/sbin.
+    // The home of a system account can be /bin or /usr/sbin, which must stay readable.
     let home = env::home_dir().filter(|home| !home.ends_with("bin") && !home.ends_with("sbin"));
     let paths = private.iter().cloned().chain(home).chain([env::temp_dir()]);
     paths.map(|path| resolve(&path)).collect()
 }
 
-/// The real place of a path, whose last parts need not exist yet.
+/// Resolves the symbolic links in `path`. Unlike `canonicalize`, this also works if the last
+/// components do not exist yet.
 fn resolve(path: &Path) -> PathBuf {
     path.canonicalize()
         .unwrap_or_else(|_| match (path.parent(), path.file_name()) {
@@ -153,7 +164,8 @@ fn resolve(path: &Path) -> PathBuf {
         })
 }
 
-/// Where installed software and its settings really are.
+/// The paths of installed software and of its readable settings in `/etc`, with symbolic links
+/// resolved.
 static SYSTEM: LazyLock<BTreeSet<PathBuf>> = LazyLock::new(|| {
     let settings = entries(Path::new("/etc"))
         .filter(is_setting)
@@ -179,19 +191,20 @@ fn readable(job: &Job, hidden: &[PathBuf]) -> Vec<PathBuf> {
         .iter()
         .chain([&job.program])
         .filter_map(|path| path.canonicalize().ok());
-    let mut readable: Vec<PathBuf> = FACTS.iter().map(PathBuf::from).collect();
+    let mut readable: Vec<PathBuf> = MACHINE_INFORMATION.iter().map(PathBuf::from).collect();
     for path in SYSTEM.iter().cloned().chain(own) {
         add_around(path, hidden, &mut readable);
     }
     readable
 }
 
-/// A rule cannot have exceptions, so a folder that holds something hidden is given entry by entry.
+/// Adds `path` to `readable`, except for the `hidden` paths inside it. A Landlock rule cannot have
+/// exceptions, so a folder that contains a hidden path is added entry by entry.
 fn add_around(path: PathBuf, hidden: &[PathBuf], readable: &mut Vec<PathBuf>) {
     if !hidden.iter().any(|secret| secret.starts_with(&path)) {
         readable.push(path);
     } else if !hidden.contains(&path) {
-        // A link is judged by where it leads.
+        // Symbolic links are skipped, because Landlock checks the link's target and not the link.
         for entry in
             entries(&path).filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink()))
         {

@@ -1,5 +1,9 @@
-//! Assembles and installs a seccomp filter. The libraries for this give one answer to a filter,
-//! and can neither pass a call to a supervisor nor refuse all calls that are newer than the filter.
+//! Builds and installs a seccomp filter, which is a small BPF program that the kernel runs for each
+//! system call of a job.
+//!
+//! The filter is assembled by hand because the available libraries allow only one action for each
+//! filter. They can neither pass a call to a supervisor nor reject all calls that are newer than
+//! the filter.
 
 use std::io;
 use std::mem::offset_of;
@@ -11,12 +15,13 @@ use libc::{c_int, c_long, c_ulong, seccomp_data, sock_filter};
 #[derive(Clone, Copy)]
 pub enum Answer {
     Fail(c_int),
-    /// Succeeds without doing anything.
-    Pretend,
+    /// The call reports success but does nothing.
+    FakeSuccess,
     AskSupervisor,
 }
 
-/// A condition on the low 32 bits of one argument.
+/// A condition on one argument of a system call: the argument's low 32 bits, after `mask` is
+/// applied, equal one of the values in `one_of`.
 #[derive(Clone, Copy)]
 pub struct Argument<'a> {
     pub index: usize,
@@ -24,11 +29,12 @@ pub struct Argument<'a> {
     pub one_of: &'a [c_int],
 }
 
-/// Allows every call that it is not told about.
+/// A seccomp filter. It allows every system call for which no rule was added.
 pub struct Filter(Vec<sock_filter>);
 
 impl Filter {
-    /// Calls of another architecture, or with a number above `newest`, are said not to exist.
+    /// Returns a filter with two rules. A call fails with "not implemented" (`ENOSYS`) if it is
+    /// made for another architecture, or if its number is above `newest`.
     pub fn new(architecture: u32, newest: c_long) -> Self {
         let unknown = give(Answer::Fail(libc::ENOSYS));
         Self(vec![
@@ -56,7 +62,8 @@ impl Filter {
         self.test(call, argument, false, answer);
     }
 
-    /// Gives `answer` if the condition is as `wanted`, and otherwise goes on to the next rule.
+    /// Adds a rule that gives `answer` to `call` when the truth of the `argument` condition equals
+    /// `wanted`. Otherwise the filter goes on to its next rule.
     fn test(&mut self, call: c_long, argument: Argument, wanted: bool, answer: Answer) {
         let count = argument.one_of.len();
         self.add([
@@ -73,12 +80,13 @@ impl Filter {
         self.add([give(answer), load(offset_of!(seccomp_data, nr))]);
     }
 
-    /// Binds this process for good.
+    /// Applies the filter to the current process. It can never be removed again.
     pub fn install(&self) -> io::Result<()> {
         self.install_with(0).map(drop)
     }
 
-    /// As [`Self::install`], and returns the descriptor on which this process's questions arrive.
+    /// Does the same as [`Self::install`], and returns the descriptor on which a supervisor
+    /// receives the calls whose answer is `AskSupervisor`.
     pub fn install_with_listener(&self) -> io::Result<OwnedFd> {
         let listener = self.install_with(libc::SECCOMP_FILTER_FLAG_NEW_LISTENER)?;
         // SAFETY: with that flag, the call returns a new descriptor.
@@ -104,7 +112,7 @@ impl Filter {
         }
     }
 
-    /// Adds a rule before the last statement, which allows the call.
+    /// Inserts a rule before the filter's last statement, which is the one that allows the call.
     fn add(&mut self, rule: impl IntoIterator<Item = sock_filter>) {
         let end = self.0.len() - 1;
         self.0.splice(end..end, rule);
@@ -124,7 +132,8 @@ fn load(offset: usize) -> sock_filter {
     statement(BPF_LD | BPF_W | BPF_ABS, offset as u32)
 }
 
-/// Skips `if_true` or `if_false` statements.
+/// Returns a conditional jump. It skips `if_true` statements if the comparison with `value` is
+/// true, and `if_false` statements otherwise.
 fn jump(comparison: u32, value: u32, if_true: usize, if_false: usize) -> sock_filter {
     sock_filter {
         jt: if_true as u8,
@@ -136,7 +145,7 @@ fn jump(comparison: u32, value: u32, if_true: usize, if_false: usize) -> sock_fi
 fn give(answer: Answer) -> sock_filter {
     let value = match answer {
         Answer::Fail(errno) => libc::SECCOMP_RET_ERRNO | errno as u32,
-        Answer::Pretend => libc::SECCOMP_RET_ERRNO,
+        Answer::FakeSuccess => libc::SECCOMP_RET_ERRNO,
         Answer::AskSupervisor => libc::SECCOMP_RET_USER_NOTIF,
     };
     statement(BPF_RET | BPF_K, value)

@@ -1,4 +1,6 @@
-//! Clears a finished build's folder of what would mislead the grader, which is not contained.
+//! Removes dangerous files from a build folder after the compiler has finished. The grader reads
+//! that folder without containment, so a build must not leave a link there that points to the
+//! user's files.
 
 use std::path::Path;
 use std::{fs, io};
@@ -7,8 +9,10 @@ use walkdir::WalkDir;
 
 use crate::sandbox::job::{Job, Purpose, SandboxError};
 
-/// Removes links that lead out of the folder, and pipes, on which a reader would wait for ever.
-pub fn defuse(job: &Job) -> Result<(), SandboxError> {
+/// After a build, removes the symbolic links that lead out of the build folder, and special files
+/// such as pipes, on which a reader would wait for ever. Does nothing after a run of a student's
+/// program.
+pub fn remove_unsafe_files(job: &Job) -> Result<(), SandboxError> {
     match &job.purpose {
         Purpose::Build { folder } => {
             clear(folder).map_err(SandboxError::cannot(format!("tidy {}", folder.display())))
@@ -19,7 +23,8 @@ pub fn defuse(job: &Job) -> Result<(), SandboxError> {
 
 fn clear(folder: &Path) -> io::Result<()> {
     let folder = folder.canonicalize()?;
-    // A build that left something unlistable has passed its limit on the disk, and is not used.
+    // Errors of the walk are skipped. A build that left a folder that cannot be listed counts as
+    // over its disk limit, so its output is not used.
     for entry in WalkDir::new(&folder).into_iter().flatten() {
         let is_plain = entry.file_type().is_file() || entry.file_type().is_dir();
         if is_plain {

@@ -1,5 +1,6 @@
-//! For root on a machine with no Landlock: runs a job as a user who owns nothing, so that the
-//! permissions of files keep it out.
+//! Runs a job as a user who owns no files, so that ordinary file permissions protect the grader's
+//! data. This is the fallback for root on a machine without Landlock, such as a Gradescope
+//! container.
 
 use std::io;
 use std::os::unix::fs::{fchown, lchown};
@@ -13,8 +14,9 @@ use super::{links, syscalls};
 use crate::sandbox::job::{Job, Run, SandboxError};
 use crate::sandbox::unix::{Launch, follow};
 
-/// A user and a group that distributions leave unassigned, within the range that containers map.
-const STRANGER: u32 = 64_999;
+/// The user id and group id under which jobs run. Linux distributions leave this id unassigned, and
+/// it is within the range of ids that containers map.
+const UNPRIVILEGED_ID: u32 = 64_999;
 
 pub fn try_out_other_user(private: &[PathBuf]) -> Result<(), SandboxError> {
     if !rustix::process::geteuid().is_root() {
@@ -36,25 +38,38 @@ pub fn try_out_other_user(private: &[PathBuf]) -> Result<(), SandboxError> {
 
 pub fn run_as_other_user(job: &Job) -> Result<Run, SandboxError> {
     let mut launch = Launch::prepare(job)?;
-    hand_over(launch.folder())
-        .and_then(|()| fchown(launch.terminal(), Some(STRANGER), Some(STRANGER)))
+    change_owner(launch.folder())
+        .and_then(|()| {
+            fchown(
+                launch.terminal(),
+                Some(UNPRIVILEGED_ID),
+                Some(UNPRIVILEGED_ID),
+            )
+        })
         .map_err(SandboxError::cannot("give a folder to another user"))?;
     let filter = syscalls::filter_for_other_user()?;
     let confine = move || {
         rustix::thread::set_no_new_privs(true)?;
-        // The change of user guards the files. A kernel without seccomp goes without the rest.
+        // An error is ignored: the change of user protects the files even on a kernel without
+        // seccomp.
         let _ = filter.install();
         Ok(())
     };
     // SAFETY: `confine` only makes system calls. It takes no lock and allocates nothing.
-    unsafe { launch.command.uid(STRANGER).gid(STRANGER).pre_exec(confine) };
+    unsafe {
+        launch
+            .command
+            .uid(UNPRIVILEGED_ID)
+            .gid(UNPRIVILEGED_ID)
+            .pre_exec(confine)
+    };
     let run = follow(launch.start()?, true)?;
-    links::defuse(job)?;
+    links::remove_unsafe_files(job)?;
     Ok(run)
 }
 
-fn hand_over(folder: &Path) -> io::Result<()> {
+fn change_owner(folder: &Path) -> io::Result<()> {
     WalkDir::new(folder)
         .into_iter()
-        .try_for_each(|entry| lchown(entry?.path(), Some(STRANGER), Some(STRANGER)))
+        .try_for_each(|entry| lchown(entry?.path(), Some(UNPRIVILEGED_ID), Some(UNPRIVILEGED_ID)))
 }

@@ -1,4 +1,6 @@
-//! The process that confines one job at a time, answers for it, and clears up after it.
+//! The main loop of a supervisor process. The supervisor receives one job at a time from the
+//! grader, starts it under Landlock and seccomp, decides the system calls that seccomp passes on,
+//! and cleans up when the job ends.
 
 use std::io::{self, BufRead, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
@@ -23,22 +25,27 @@ use super::{files, links, syscalls, wire};
 use crate::sandbox::job::{Job, Run, SandboxError};
 use crate::sandbox::unix::{Launch, follow};
 
-/// How many more threads the user may start while a job runs, before its forks fail.
+/// How many threads the kernel allows the user beyond the job's own limit. This margin leaves room
+/// for the user's other programs to start threads while the job runs.
 const SPARE_TASKS: u64 = 2048;
 
-/// Reads each job from stdin, runs it, and writes what it did to stdout.
+/// Reads jobs from stdin until it closes. Runs each job, and writes its result to stdout.
 pub fn serve() -> io::Result<()> {
-    // SAFETY: no handler is involved.
+    // SAFETY: these calls install no signal handler.
     unsafe {
-        // The end of stdin is what ends a supervisor, so that it always clears up first.
+        // Signals are ignored, so that only the closing of stdin ends a supervisor and it always
+        // cleans up first.
         for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM] {
             libc::signal(signal, libc::SIG_IGN);
         }
         libc::signal(libc::SIGCHLD, libc::SIG_DFL);
     }
-    // Orphans come to us, so that they are still counted, and can be waited for.
+    // Orphaned processes of the job become children of the supervisor, so that it can still count
+    // them and wait for them.
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
-    // Root has no limit on processes, but may put itself ahead of a crowd of them. Others may not.
+    // The kernel does not limit the number of root's processes. A supervisor run by root therefore
+    // raises its own priority, so that it can still stop a fork bomb. For other users the call
+    // fails, which is harmless.
     let priority = rustix::process::getpriority_process(None)?;
     let _ = rustix::process::setpriority_process(None, -20);
 
@@ -46,7 +53,7 @@ pub fn serve() -> io::Result<()> {
         let (job, private) = wire::read_request(io::stdin().lock())?;
         let outcome = supervise(&job, &private, priority);
         reap_all();
-        let outcome = outcome.and_then(|run| links::defuse(&job).map(|()| run));
+        let outcome = outcome.and_then(|run| links::remove_unsafe_files(&job).map(|()| run));
         wire::write_reply(io::stdout().lock(), outcome)?;
     }
     Ok(())
@@ -72,11 +79,13 @@ fn supervise(job: &Job, private: &[PathBuf], priority: i32) -> Result<Run, Sandb
         rustix::process::setpriority_process(None, priority)?;
         confine_self(rules, &filter, task_limit, &theirs)
     };
-    // SAFETY: between jobs a supervisor has one thread, so the child may do anything.
+    // SAFETY: a supervisor has only one thread between jobs, so the forked child may allocate and
+    // take locks.
     unsafe { launch.command.pre_exec(confine) };
-    let running = launch.start().map_err(name_a_busy_listener)?;
+    let running = launch.start().map_err(explain_busy_listener)?;
 
-    // Landlock knows the job's folder in /proc by an inode that lasts only while it is held open.
+    // The descriptor of the job's folder in /proc is kept open, because the Landlock rule for that
+    // folder refers to an inode that exists only while it is open.
     let [listener, _own_proc] =
         receive(&ours).map_err(SandboxError::cannot("take over a program's requests"))?;
     let leader = running.leader();
@@ -89,13 +98,14 @@ fn supervise(job: &Job, private: &[PathBuf], priority: i32) -> Result<Run, Sandb
         .spawn(move || guard(&broker, leader))
         .map_err(SandboxError::cannot("start a thread"))?;
     let outcome = follow(running, true);
-    // The thread ends when the last process is reaped.
+    // The guard thread ends when the job's last process has been reaped.
     reap_all();
     let _ = guard.join();
     outcome
 }
 
-/// Runs in the child, just before it becomes the job.
+/// Applies the process limit, the Landlock rules and the seccomp filter to the current process. It
+/// runs in the forked child just before `exec`, and sends the seccomp listener to the supervisor.
 fn confine_self(
     rules: RulesetCreated,
     filter: &Filter,
@@ -118,8 +128,9 @@ fn confine_self(
 }
 
 fn drop_capabilities() -> io::Result<()> {
-    // Landlock has ruled out new privileges, so root cannot regain any. But its mere claim to them
-    // at each `exec` would turn address randomisation back on. Other users may not set this bit.
+    // Landlock has already forbidden new privileges, so root cannot regain any capability. But
+    // root's attempt to regain them at each `exec` would turn address randomisation back on, and
+    // this bit prevents the attempt. The call fails for other users, who do not need it.
     let _ = rustix::thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_ROOT);
     let none = CapabilitySet::empty();
     Ok(rustix::thread::set_capabilities(
@@ -132,7 +143,9 @@ fn drop_capabilities() -> io::Result<()> {
     )?)
 }
 
-/// The kernel counts all of a user's threads, so its limit can only be a loose one behind ours.
+/// Returns the value for the kernel's limit on threads (`RLIMIT_NPROC`). The kernel counts all of a
+/// user's threads, not only the job's, so this limit is a generous backup for the one that the
+/// meter enforces.
 fn task_limit(job: &Job) -> Option<u64> {
     let load = fs::read_to_string("/proc/loadavg").ok()?;
     let on_the_machine: u64 = load.split_once('/')?.1.split(' ').next()?.parse().ok()?;
@@ -142,8 +155,9 @@ fn task_limit(job: &Job) -> Option<u64> {
     Some(ceiling.min(on_the_machine + job.limits.processes + SPARE_TASKS))
 }
 
-/// A process can have only one seccomp listener, and the system's word for that says little.
-fn name_a_busy_listener(error: SandboxError) -> SandboxError {
+/// Replaces a "resource busy" error with a message that names its cause: a process can have only
+/// one seccomp listener, and this one has a listener already. Other errors are returned unchanged.
+fn explain_busy_listener(error: SandboxError) -> SandboxError {
     if error
         .0
         .ends_with(&io::Error::from_raw_os_error(libc::EBUSY).to_string())
@@ -156,12 +170,13 @@ fn name_a_busy_listener(error: SandboxError) -> SandboxError {
     error
 }
 
-/// Answers the job's requests until the grader goes away, and then kills the job.
+/// Answers the system calls that seccomp passes on from the job, until the job has no process left.
+/// If the grader dies first, which closes the supervisor's stdin, this kills the job.
 fn guard(broker: &Broker, leader: Pid) {
-    let lifeline = rustix::stdio::stdin();
+    let grader_pipe = rustix::stdio::stdin();
     loop {
         let mut sources = [
-            PollFd::new(&lifeline, PollFlags::IN),
+            PollFd::new(&grader_pipe, PollFlags::IN),
             PollFd::new(&broker.listener, PollFlags::IN),
         ];
         let polled = rustix::io::retry_on_intr(|| poll(&mut sources, None));

@@ -1,5 +1,5 @@
-//! The grader's side of its supervisors. Each is used again and again, since starting a copy of
-//! the grader costs more than most cases do.
+//! The grader's pool of supervisor processes. A supervisor is reused for many jobs, because
+//! starting a copy of the grader takes longer than most test cases do.
 
 use std::env;
 use std::io::{self, BufReader, Write};
@@ -12,25 +12,29 @@ use super::trial::trial;
 use super::wire::{self, SUPERVISE};
 use crate::sandbox::job::{Job, Run, SandboxError};
 
-/// What a contained job has in place of the user's own `PATH`.
+/// The `PATH` that a contained job gets in place of the user's own.
 const PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
-/// What builds and runs rely on: a line of shell that tries it, and what to say if that fails.
-const NEEDS: [(&str, &str); 2] = [
+/// The checks that are run when the pool is opened. Each is a shell command that tries something
+/// that jobs rely on, with the message to show if the command fails.
+const START_UP_CHECKS: [(&str, &str); 2] = [
     (
         "kill -0 $$",
-        "a contained program cannot signal itself on this machine",
+        "a program in the sandbox cannot send a signal to itself on this machine",
     ),
-    // A linker does this last, and the supervisor must read the file's name from its memory.
+    // A linker makes its output executable in this way. To allow that, the supervisor must be able
+    // to read the file's name from the linker's memory.
     (
         ": > made && chmod 700 made && [ -x made ] || exit 1",
-        "a contained compiler cannot make a program here. Either reading a child's memory is \
+        "a compiler in the sandbox cannot create a program on this machine. Either reading a \
+         child's memory is \
          forbidden (set kernel.yama.ptrace_scope to 1), or the temporary folder is mounted noexec \
          (set TMPDIR to another)",
     ),
 ];
 
-/// As many supervisors as there have been jobs at one time.
+/// A pool of supervisor processes. It starts a new supervisor only when all of the existing ones
+/// are busy.
 #[derive(Clone, Debug)]
 pub struct Supervisors {
     helper: PathBuf,
@@ -38,13 +42,14 @@ pub struct Supervisors {
 }
 
 impl Supervisors {
-    /// Fails unless a trivial job can be contained.
+    /// Creates the pool, and tests it with the commands in [`START_UP_CHECKS`]. Returns an error if
+    /// this machine cannot contain a job.
     pub fn open(helper: PathBuf) -> Result<Self, SandboxError> {
         let supervisors = Self {
             helper,
             idle: Arc::default(),
         };
-        for (condition, problem) in NEEDS {
+        for (condition, problem) in START_UP_CHECKS {
             if !trial(condition, Vec::new(), |job| supervisors.run(job, &[]))? {
                 return Err(SandboxError(problem.into()));
             }
@@ -72,7 +77,8 @@ impl Supervisors {
     }
 }
 
-/// It lives until its stdin closes, as that does when this is dropped or the grader dies.
+/// One supervisor process. The process exits when its stdin closes, which happens when this value
+/// is dropped or the grader dies.
 #[derive(Debug)]
 struct Supervisor(Child);
 
@@ -84,7 +90,8 @@ impl Supervisor {
             .env("PATH", PATH)
             .env("TMPDIR", env::temp_dir())
             .envs(env::var_os("HOME").map(|home| ("HOME", home)))
-            // Out of reach of Ctrl-C and of whatever else is sent to the grader's group.
+            // The supervisor gets its own process group, so that Ctrl+C and other signals to the
+            // grader's group do not reach it.
             .process_group(0)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -108,7 +115,7 @@ impl Supervisor {
 impl Drop for Supervisor {
     fn drop(&mut self) {
         self.0.stdout = None;
-        // This closes its stdin first.
+        // `wait` first closes the supervisor's stdin, which makes the supervisor exit.
         let _ = self.0.wait();
     }
 }

@@ -1,13 +1,16 @@
-//! The system calls that reach past Landlock, and how each is answered.
+//! Lists the system calls that Landlock does not restrict, and builds the seccomp filter that
+//! rejects or fakes them.
 //!
-//! Nothing here depends on the version of Landlock, so every kernel runs the rules that are tested.
+//! The filter is the same for every version of Landlock, so every kernel runs the rules that the
+//! tests cover.
 
 use libc::*;
 
 use super::filter::{Answer, Argument, Filter};
 use crate::sandbox::job::SandboxError;
 
-/// The kernel's name for this architecture, if its calls are listed here.
+/// The number by which seccomp identifies this processor architecture, or `None` if the grader has
+/// no list of system calls for it.
 const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
     Some(0xc000_003e)
 } else if cfg!(all(target_arch = "aarch64", target_endian = "little")) {
@@ -16,7 +19,8 @@ const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
     None
 };
 
-/// `set_mempolicy_home_node`, of Linux 5.17. Libraries can all do without what came later.
+/// The number of the newest system call that a job may use: `set_mempolicy_home_node`, from Linux
+/// 5.17. All libraries can work without the later ones.
 const NEWEST_CALL: c_long = 450;
 
 const REFUSE: Answer = Answer::Fail(EPERM);
@@ -36,14 +40,16 @@ pub const SIGNALS: &[c_long] = &[
     SYS_rt_tgsigqueueinfo,
 ];
 
-/// Tools that copy files make these calls, and nothing depends on their effect.
+/// The calls that change a file's owner or times. The filter fakes their success, because tools
+/// that copy files make them, and nothing depends on their effect.
 const CHANGES_OF_OWNER_OR_TIME: &[c_long] = &[SYS_fchown, SYS_fchownat, SYS_utimensat];
 
 #[cfg(target_arch = "x86_64")]
 const OLD_CHANGES_OF_OWNER_OR_TIME: &[c_long] =
     &[SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
 
-/// A file system may lack any of these. `fallocate` can take space without growing a file.
+/// The calls that the filter answers with "not supported", as some file systems do anyway.
+/// `fallocate` is here because it can use disk space without changing a file's size.
 const OPTIONAL_ON_FILES: &[c_long] = &[
     SYS_setxattr,
     SYS_lsetxattr,
@@ -56,8 +62,9 @@ const OPTIONAL_ON_FILES: &[c_long] = &[
     SYS_fallocate,
 ];
 
-/// Ways around the other rules or around the limits. Callers take them for missing, and fall back.
-const DETOURS: &[c_long] = &[
+/// The calls with which a job could get round the other rules or the limits. The filter answers
+/// "not implemented", and libraries then fall back on older calls.
+const BYPASSING_CALLS: &[c_long] = &[
     SYS_clone3,
     SYS_openat2,
     SYS_io_uring_setup,
@@ -66,7 +73,8 @@ const DETOURS: &[c_long] = &[
     SYS_memfd_secret,
 ];
 
-/// What is shared with the user's other processes, or outlasts the job.
+/// The calls for shared memory, message queues, semaphores and keys. These objects are shared with
+/// the user's other processes, or remain after the job has ended.
 const SHARED_OBJECTS: &[c_long] = &[
     SYS_shmget,
     SYS_shmat,
@@ -86,8 +94,8 @@ const SHARED_OBJECTS: &[c_long] = &[
     SYS_keyctl,
 ];
 
-/// Views into the kernel and into what others do.
-const WINDOWS_ON_THE_SYSTEM: &[c_long] = &[
+/// The calls with which a job could observe the kernel or other processes.
+const OBSERVING_CALLS: &[c_long] = &[
     SYS_bpf,
     SYS_perf_event_open,
     SYS_userfaultfd,
@@ -103,15 +111,17 @@ pub fn filter() -> Result<Filter, SandboxError> {
     Ok(filter)
 }
 
-/// The rules that a change of user does not make needless.
+/// Returns the part of the filter that is needed even when the job runs as another user. It leaves
+/// out the rules on files and processes, which that user's lack of permissions already covers.
 pub fn filter_for_other_user() -> Result<Filter, SandboxError> {
-    let architecture = ARCHITECTURE
-        .ok_or_else(|| SandboxError("programs can be contained only on x86-64 and ARM64".into()))?;
+    let architecture = ARCHITECTURE.ok_or_else(|| {
+        SandboxError("the sandbox works only on x86-64 and ARM64 processors".into())
+    })?;
     let mut filter = Filter::new(architecture, NEWEST_CALL);
-    filter.always(DETOURS, Answer::Fail(ENOSYS));
+    filter.always(BYPASSING_CALLS, Answer::Fail(ENOSYS));
     filter.always(SHARED_OBJECTS, REFUSE);
-    filter.always(WINDOWS_ON_THE_SYSTEM, REFUSE);
-    // With no way out of its group, the whole job is killed by one signal.
+    filter.always(OBSERVING_CALLS, REFUSE);
+    // A process cannot leave the job's process group, so one signal kills the whole job.
     filter.always(&[SYS_setsid, SYS_setpgid, SYS_unshare, SYS_setns], REFUSE);
     guard_network(&mut filter);
     Ok(filter)
@@ -119,34 +129,36 @@ pub fn filter_for_other_user() -> Result<Filter, SandboxError> {
 
 fn guard_files(filter: &mut Filter) {
     filter.always(CHANGES_OF_MODE, Answer::AskSupervisor);
-    filter.always(CHANGES_OF_OWNER_OR_TIME, Answer::Pretend);
+    filter.always(CHANGES_OF_OWNER_OR_TIME, Answer::FakeSuccess);
     filter.always(OPTIONAL_ON_FILES, Answer::Fail(EOPNOTSUPP));
     filter.always(&[SYS_truncate], REFUSE);
-    // Older Landlock lets a file be emptied by opening it to read, and opened for `ioctl` alone.
-    let sly = [
+    // These combinations of flags are rejected. Older versions of Landlock let a job empty a file
+    // by opening it read-only with `O_TRUNC`, and let it open a file for `ioctl` alone.
+    let unsafe_combinations = [
         O_RDONLY | O_TRUNC,
         O_RDWR | O_WRONLY,
         O_RDWR | O_WRONLY | O_TRUNC,
     ];
-    let sly_flags = Argument {
+    let unsafe_flags = Argument {
         index: 2,
         mask: O_RDWR | O_WRONLY | O_TRUNC,
-        one_of: &sly,
+        one_of: &unsafe_combinations,
     };
-    filter.when(SYS_openat, sly_flags, REFUSE);
+    filter.when(SYS_openat, unsafe_flags, REFUSE);
     #[cfg(target_arch = "x86_64")]
     {
         filter.when(
             SYS_open,
             Argument {
                 index: 1,
-                ..sly_flags
+                ..unsafe_flags
             },
             REFUSE,
         );
-        filter.always(OLD_CHANGES_OF_OWNER_OR_TIME, Answer::Pretend);
+        filter.always(OLD_CHANGES_OF_OWNER_OR_TIME, Answer::FakeSuccess);
     }
-    // Only a terminal's controls: others change the attributes of files that are open to read.
+    // Only the `ioctl` requests for terminals are allowed. Some others can change the attributes of
+    // a file that is open only for reading.
     let for_terminals = Argument {
         index: 1,
         mask: 0xff00,
@@ -162,7 +174,8 @@ fn guard_files(filter: &mut Filter) {
 
 fn guard_network(filter: &mut Filter) {
     filter.always(&[SYS_socket, SYS_connect, SYS_bind], Answer::Fail(EACCES));
-    // One of a pair of datagram sockets can still write to any named socket.
+    // Datagram socket pairs are rejected, because either socket of such a pair can still send to
+    // any named socket.
     let connected = Argument {
         index: 1,
         mask: 0xf,
@@ -183,7 +196,8 @@ fn guard_processes(filter: &mut Filter) {
         },
         REFUSE,
     );
-    // This would make the supervisor a debugger, which must then reap every thread.
+    // `PTRACE_TRACEME` would make the supervisor the job's debugger, which would then have to reap
+    // each of its threads.
     filter.when(SYS_ptrace, exactly(0, &[PTRACE_TRACEME as c_int]), REFUSE);
     filter.always(SIGNALS, Answer::AskSupervisor);
     filter.when(
@@ -192,10 +206,11 @@ fn guard_processes(filter: &mut Filter) {
         REFUSE,
     );
     filter.unless(SYS_prlimit64, exactly(0, &[0]), REFUSE);
-    // A job that lowered its own priority could keep a place in the queue for ever.
+    // These calls are faked. A job that lowered its own priority could wait for a processor for
+    // ever without using up its time.
     filter.always(
         &[SYS_setpriority, SYS_ioprio_set, SYS_sched_setaffinity],
-        Answer::Pretend,
+        Answer::FakeSuccess,
     );
     filter.always(
         &[

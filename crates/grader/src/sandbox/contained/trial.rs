@@ -1,4 +1,5 @@
-//! Tries a way of running programs, since only that shows what a kernel or a container allows.
+//! Tests a sandbox by running a short shell script in it. Only a real run shows what a kernel or a
+//! container allows.
 
 use std::ffi::OsString;
 use std::time::Duration;
@@ -6,8 +7,10 @@ use std::time::Duration;
 use crate::sandbox::job::{AfterInput, Ending, Job, Purpose, Run, SandboxError};
 use crate::sandbox::limits::Limits;
 
-/// Whether a line of shell holds. It first reads to the end of its input, since a kernel whose
-/// terminals fail at that would cost students their marks.
+/// Runs the shell command `condition` through `run`, and returns whether the command succeeded.
+///
+/// The script first reads one line and then the end of its input. If that does not work, the result
+/// is an error, because students would lose marks on a kernel whose terminals behave so.
 pub fn trial(
     condition: &str,
     args: Vec<OsString>,
@@ -41,7 +44,7 @@ pub fn trial(
     match run(&job)?.ending {
         Ending::Exited(code @ (0 | 1)) => Ok(code == 0),
         other => Err(SandboxError(format!(
-            "a trivial program does not run properly on this machine ({other:?})"
+            "a simple test program does not run properly in the sandbox on this machine ({other:?})"
         ))),
     }
 }

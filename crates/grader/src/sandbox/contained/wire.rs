@@ -1,5 +1,6 @@
-//! What the grader and a supervisor say to each other: a line of JSON each way, and then the
-//! output.
+//! The messages between the grader and a supervisor. The grader sends a job as one line of JSON.
+//! The supervisor replies with one line of JSON, followed by the raw bytes of the job's stdout and
+//! stderr.
 
 use std::ffi::OsString;
 use std::io::{self, BufRead, Write};
@@ -12,12 +13,13 @@ use serde::{Deserialize, Serialize};
 use crate::sandbox::job::{Ending, Job, Run, SandboxError};
 use crate::text::SourceFile;
 
-/// The first argument of a supervisor.
+/// The command-line argument that starts the grader as a supervisor.
 pub const SUPERVISE: &str = "--supervise";
 
 type Outcome = Result<Run, SandboxError>;
 
-/// A `Run` with the lengths of its output in place of the bytes, which JSON would make slow.
+/// The JSON part of a reply. It is a `Run` with the lengths of stdout and stderr in place of their
+/// bytes, because encoding megabytes of output as JSON would be slow.
 #[derive(Serialize, Deserialize)]
 struct Summary {
     stdout: usize,
@@ -29,7 +31,8 @@ struct Summary {
 }
 
 pub fn encode_request(job: &Job, private: &[PathBuf]) -> io::Result<Vec<u8>> {
-    // Unlike a path, an `OsStr` is written even if it is not UTF-8.
+    // The paths are sent as `OsStr`, because serde refuses to write a `Path` that is not valid
+    // UTF-8.
     let private: Vec<_> = private.iter().map(|path| path.as_os_str()).collect();
     line_of(&(job, private))
 }

@@ -1,26 +1,28 @@
-//! What can be seen of a job's wish for input.
+//! The types with which the sandbox describes whether a job is waiting for input.
 
-/// What a job is doing about its input.
+/// Whether a job is waiting for input at this moment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(target_os = "macos", expect(dead_code, reason = "macOS never says"))]
 pub enum Activity {
-    /// Anything but waiting for input.
+    /// The job is not waiting for input.
     Other,
-    /// One thread waits for input, while another is at work.
+    /// One thread waits for input, but another thread may still be working.
     Listening,
-    /// It waits for input, and does nothing else.
+    /// The job waits for input, and none of its threads is working.
     Waiting,
-    /// The system does not say.
+    /// The operating system does not reveal what the job is doing.
     Unknown,
 }
 
-/// Which thread ends a look at a job's threads. A JVM has some twenty, and reading each takes time.
+/// Says when the scan of a job's threads may stop early. A Java program has about twenty threads,
+/// and reading the state of each takes time.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum StopAt {
-    /// The first that waits for input, which gives [`Activity::Listening`].
+    /// Stop at the first thread that waits for input, and report [`Activity::Listening`].
     Waiting,
-    /// The first that is at work, which gives [`Activity::Other`].
+    /// Stop at the first thread that is working, and report [`Activity::Other`].
     Working,
-    /// The first that does either. This may miss a waiting thread that comes after a working one.
+    /// Stop at the first thread that is waiting or working. This can miss a waiting thread that
+    /// comes after a working one.
     Either,
 }

@@ -1,19 +1,21 @@
-//! Feeds and measures a job until it ends.
+//! The loop that runs while a job does. It collects the job's output, checks its limits and types
+//! its input, until the job ends or must be stopped.
 
 use std::{io, thread};
 
+use super::input_feeder::{FeedResult, InputFeeder};
 use super::running::{Running, SHORTEST_PAUSE};
-use super::typist::{Typing, Typist};
 use crate::sandbox::job::{Ending, Run, SandboxError};
 
-/// After this many events in a row, output is left to gather, since it is the program that pays
-/// for waking us at every line.
+/// After this many wake-ups in a row with new output, the loop sleeps briefly and lets output
+/// accumulate. Waking the grader for every line would add to the program's own processor time.
 const LONGEST_STREAK: u64 = 64;
 
-/// Unless `watch_input`, the job is never seen to wait.
+/// Follows a started job to its end, and returns what it did. If `watch_input` is `false`, the
+/// sandbox does not try to detect when the job waits for input.
 pub fn follow(mut running: Running<'_>, watch_input: bool) -> Result<Run, SandboxError> {
-    let mut typist = Typist::new(running.job, watch_input);
-    let stopped = until_it_ends(&mut running, &mut typist).map_err(SandboxError::lost)?;
+    let mut input_feeder = InputFeeder::new(running.job, watch_input);
+    let stopped = until_it_ends(&mut running, &mut input_feeder).map_err(SandboxError::lost)?;
     let exit = running.stop().map_err(SandboxError::lost)?;
     let ending = match stopped {
         Some(ending) => ending,
@@ -25,15 +27,19 @@ pub fn follow(mut running: Running<'_>, watch_input: bool) -> Result<Run, Sandbo
         stderr: running.output.stderr,
         cpu: exit.usage.cpu.max(running.meter.cpu()),
         ending,
-        asked_at: typist.asked_at(),
+        asked_at: input_feeder.asked_at(),
     })
 }
 
-/// Returns when the job has ended, or with the reason to stop it.
-fn until_it_ends(running: &mut Running, typist: &mut Typist) -> io::Result<Option<Ending>> {
+/// Loops until the job exits by itself, which returns `None`, or must be stopped, which returns the
+/// reason.
+fn until_it_ends(
+    running: &mut Running,
+    input_feeder: &mut InputFeeder,
+) -> io::Result<Option<Ending>> {
     let (mut pause, mut streak) = (SHORTEST_PAUSE, 0_u64);
     loop {
-        let eventful = running.await_event(pause, typist.has_keys())?;
+        let eventful = running.await_event(pause, input_feeder.has_keys())?;
         if eventful {
             pause = SHORTEST_PAUSE;
             streak += 1;
@@ -45,7 +51,7 @@ fn until_it_ends(running: &mut Running, typist: &mut Typist) -> io::Result<Optio
             thread::sleep(SHORTEST_PAUSE);
         }
         running.collect_output()?;
-        if running.output.flooded {
+        if running.output.is_over_limit {
             return Ok(Some(Ending::OutputLimit));
         }
         if running.group.leader_has_ended()? {
@@ -55,14 +61,15 @@ fn until_it_ends(running: &mut Running, typist: &mut Typist) -> io::Result<Optio
         if due && let Some(ending) = running.measure() {
             return Ok(Some(ending));
         }
-        // While output pours in, looking after every line would cost more than the program does.
+        // While output keeps arriving, the check for a waiting program is made only with each
+        // measurement. A check after every line would take longer than the program itself.
         if due || !eventful {
-            match typist.attend(running, due)? {
-                Typing::Stop => return Ok(Some(Ending::WaitingForInput)),
-                Typing::Typed => pause = SHORTEST_PAUSE,
-                Typing::Nothing => {}
+            match input_feeder.feed_if_wanted(running, due)? {
+                FeedResult::Stop => return Ok(Some(Ending::WaitingForInput)),
+                FeedResult::Typed => pause = SHORTEST_PAUSE,
+                FeedResult::Nothing => {}
             }
         }
-        typist.press_keys(&running.terminal)?;
+        input_feeder.press_keys(&running.terminal)?;
     }
 }

@@ -1,4 +1,5 @@
-//! Starts a job in a session of its own, in the same state whoever started the grader.
+//! Starts a job in a new session on its own pseudo-terminal. The job's signals, file mode mask and
+//! resource limits are reset, so that they do not depend on who started the grader.
 
 use std::io::{self, PipeReader};
 use std::os::unix::process::CommandExt;
@@ -10,7 +11,7 @@ use rustix::fs::Mode;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::host;
-use super::process::Group;
+use super::process::ProcessGroup;
 use super::running::Running;
 use super::terminal::Terminal;
 use crate::sandbox::folder::Folder;
@@ -20,7 +21,8 @@ use crate::sandbox::meter::{Meter, Output};
 const STACK_BYTES: u64 = 8 << 20;
 const OPEN_FILES: u64 = 1024;
 
-/// Address space that may be reserved beyond the memory limit, as threads' stacks and Java do.
+/// The address space that a job may reserve beyond its memory limit. Thread stacks and Java reserve
+/// far more than they use.
 const RESERVABLE_BYTES: u64 = 4 << 30;
 
 /// A job that is ready to start.
@@ -44,22 +46,23 @@ impl<'a> Launch<'a> {
         if let Some(file) = folder.stdin_file(job)? {
             command.stdin(file);
         }
-        let backstops = backstops(job);
+        let kernel_limits = kernel_limits(job);
         let parent = rustix::process::getpid();
         let enter = move || {
-            // As its controlling terminal, ours hangs up on the job if the grader dies.
+            // The pseudo-terminal becomes the job's controlling terminal, so the job receives a
+            // hang-up signal if the grader dies.
             rustix::process::setsid()?;
             rustix::process::ioctl_tiocsctty(rustix::stdio::stdout())?;
             rustix::process::umask(Mode::WGRP | Mode::WOTH);
             reset_signals();
-            for &(resource, limit) in &backstops {
+            for &(resource, limit) in &kernel_limits {
                 let set = setrlimit(resource, limit);
                 // macOS lets only the first thread lower the limit on the stack.
                 if !(cfg!(target_os = "macos") && resource == Resource::Stack) {
                     set?;
                 }
             }
-            host::settle_child(parent)
+            host::prepare_child(parent)
         };
         // SAFETY: `enter` only makes system calls. It takes no lock and allocates nothing.
         unsafe { command.pre_exec(enter) };
@@ -77,7 +80,7 @@ impl<'a> Launch<'a> {
         self.folder.path()
     }
 
-    /// The program's side of its terminal.
+    /// Returns the program's side of the pseudo-terminal.
     #[cfg(target_os = "linux")]
     pub fn terminal(&self) -> std::os::fd::BorrowedFd<'_> {
         std::os::fd::AsFd::as_fd(&self.terminal.theirs)
@@ -94,7 +97,7 @@ impl<'a> Launch<'a> {
         )))?;
         Ok(Running {
             job,
-            group: Group::led_by(&child),
+            group: ProcessGroup::led_by(&child),
             folder: self.folder,
             terminal: self.terminal,
             stderr: Some(self.stderr),
@@ -105,7 +108,7 @@ impl<'a> Launch<'a> {
     }
 }
 
-/// Sets the command's three streams, and returns our end of its stderr.
+/// Sets the command's stdin, stdout and stderr, and returns the grader's end of the stderr pipe.
 fn connect(command: &mut Command, job: &Job, terminal: &Terminal) -> io::Result<PipeReader> {
     let (reader, writer) = io::pipe()?;
     rustix::io::ioctl_fionbio(&reader, true)?;
@@ -120,8 +123,9 @@ fn connect(command: &mut Command, job: &Job, terminal: &Terminal) -> io::Result<
     Ok(reader)
 }
 
-/// A program that was just written stays busy while another thread's child, not yet past its own
-/// `exec`, holds a copy of the descriptor.
+/// Starts the command, and retries for up to two seconds while the executable is reported as busy.
+/// That happens to a newly written program while a child forked by another thread still holds a
+/// copy of its descriptor.
 fn spawn(command: &mut Command) -> io::Result<Child> {
     for _ in 0..500 {
         match command.spawn() {
@@ -134,31 +138,34 @@ fn spawn(command: &mut Command) -> io::Result<Child> {
     command.spawn()
 }
 
-/// The kernel's own limits. Most lie beyond ours, and matter only if nobody is left to measure.
-fn backstops(job: &Job) -> Vec<(Resource, Rlimit)> {
+/// Returns the resource limits that the kernel enforces on the job. Most are looser than the limits
+/// that the meter enforces, and matter only if the grader dies and stops measuring.
+fn kernel_limits(job: &Job) -> Vec<(Resource, Rlimit)> {
     let limits = &job.limits;
     let seconds = limits.cpu.as_secs() + 2;
-    let mut backstops = vec![
-        backstop(Resource::Core, 0, 0),
-        backstop(Resource::Stack, STACK_BYTES, u64::MAX),
-        backstop(Resource::Nofile, OPEN_FILES, OPEN_FILES),
-        backstop(Resource::Cpu, seconds, seconds + 1),
-        backstop(
+    let mut kernel_limits = vec![
+        kernel_limit(Resource::Core, 0, 0),
+        kernel_limit(Resource::Stack, STACK_BYTES, u64::MAX),
+        kernel_limit(Resource::Nofile, OPEN_FILES, OPEN_FILES),
+        kernel_limit(Resource::Cpu, seconds, seconds + 1),
+        kernel_limit(
             Resource::Fsize,
             limits.disk_bytes + 1,
             limits.disk_bytes + 1,
         ),
     ];
-    // macOS counts its shared libraries against this one, and refuses a value that is too low.
+    // The data limit is not set on macOS, which counts shared libraries against it and rejects a
+    // value that is too low.
     if cfg!(target_os = "linux") && !job.sanitized {
         let bytes = limits.memory_bytes * 2 + RESERVABLE_BYTES;
-        backstops.push(backstop(Resource::Data, bytes, bytes));
+        kernel_limits.push(kernel_limit(Resource::Data, bytes, bytes));
     }
-    backstops
+    kernel_limits
 }
 
-/// No process may raise a limit above the one that it was given.
-fn backstop(resource: Resource, soft: u64, hard: u64) -> (Resource, Rlimit) {
+/// Returns a limit for `resource`. The `soft` and `hard` values are lowered to the grader's own
+/// hard limit, because no process may raise that.
+fn kernel_limit(resource: Resource, soft: u64, hard: u64) -> (Resource, Rlimit) {
     let ceiling = getrlimit(resource).maximum.unwrap_or(u64::MAX);
     let maximum = Some(hard.min(ceiling)).filter(|&hard| hard != u64::MAX);
     (
@@ -170,10 +177,12 @@ fn backstop(resource: Resource, soft: u64, hard: u64) -> (Resource, Rlimit) {
     )
 }
 
-/// A signal that is ignored, as `nohup` ignores the hang-up, would stay so in the program.
+/// Restores the default action of every signal. An ignored signal, such as `SIGHUP` under `nohup`,
+/// would otherwise stay ignored in the student's program.
 fn reset_signals() {
     for signal in 1..32 {
-        // SAFETY: the default action needs no handler. The two signals that cannot be set refuse.
+        // SAFETY: the default action needs no handler. The call fails harmlessly for `SIGKILL` and
+        // `SIGSTOP`.
         unsafe { libc::signal(signal, libc::SIG_DFL) };
     }
 }

@@ -1,4 +1,4 @@
-//! What Linux tells of a job's processes, through `/proc`.
+//! Lists and measures a job's processes on Linux, by reading `/proc`.
 
 use std::cmp::Reverse;
 use std::os::unix::fs::MetadataExt;
@@ -10,17 +10,20 @@ use rustix::process::{Pid, Signal};
 
 use crate::sandbox::meter::Usage;
 
-/// The last steps of a child before it becomes the job.
-pub fn settle_child(parent: Pid) -> io::Result<()> {
+/// Prepares the forked child just before `exec`. The child will be killed if its parent dies, gets
+/// fixed memory addresses, and inherits no extra file descriptors.
+pub fn prepare_child(parent: Pid) -> io::Result<()> {
     rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
     if rustix::process::getppid() != Some(parent) {
         return Err(io::ErrorKind::BrokenPipe.into());
     }
     // SAFETY: neither call touches memory. Some containers refuse them, and the job runs without.
     unsafe {
-        // With the same addresses each time, a stray index does the same harm each time.
+        // Address randomisation is turned off, so that an out-of-range index has the same effect in
+        // every run.
         libc::personality(libc::ADDR_NO_RANDOMIZE as _);
-        // Whatever the grader was handed by its own parent is not for the job.
+        // The job must not inherit the file descriptors that the grader inherited from its own
+        // parent.
         libc::syscall(
             libc::SYS_close_range,
             3,
@@ -31,7 +34,7 @@ pub fn settle_child(parent: Pid) -> io::Result<()> {
     Ok(())
 }
 
-/// The processes in the leader's session.
+/// Returns the ids of the processes in the leader's session.
 pub fn members(leader: Pid) -> impl Iterator<Item = Pid> {
     let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
     let all = entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?));
@@ -43,7 +46,7 @@ pub fn folder_of(process: Pid) -> PathBuf {
     PathBuf::from(format!("/proc/{}", process.as_raw_pid()))
 }
 
-/// The folders of a process's threads.
+/// Returns the folder in `/proc` of each of the process's threads.
 pub fn threads(process: Pid) -> impl Iterator<Item = PathBuf> {
     entries(&folder_of(process).join("task"))
 }
@@ -56,7 +59,7 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
         .map(|entry| entry.path())
 }
 
-/// The fields of `stat` that we use.
+/// The fields of a `stat` file in `/proc` that the sandbox uses.
 pub struct Stat {
     pub state: State,
     ticks: u64,
@@ -69,16 +72,19 @@ pub struct Stat {
 pub enum State {
     Runnable,
     Asleep,
-    /// Held up by the disk or a lock in the kernel, and sure to go on.
-    HeldUp,
-    Inert,
+    /// The thread is blocked by the disk or by a lock in the kernel, and will continue without any
+    /// input.
+    Blocked,
+    Stopped,
 }
 
 impl Stat {
-    /// Of a process or a thread, unless it is gone.
+    /// Reads the `stat` file in the `/proc` folder of a process or a thread. Returns `None` if the
+    /// process or thread has ended.
     pub fn read(folder: &Path) -> Option<Self> {
         let bytes = fs::read(folder.join("stat")).ok()?;
-        // The name, in brackets, is the program's to choose.
+        // The program's name is in brackets and may contain any character, so the fields are taken
+        // from after the last `)`.
         let after_name = bytes.rsplit(|&byte| byte == b')').next()?;
         let fields: Vec<&str> = str::from_utf8(after_name)
             .ok()?
@@ -87,8 +93,8 @@ impl Stat {
         let state = match *fields.first()? {
             "R" => State::Runnable,
             "S" => State::Asleep,
-            "D" => State::HeldUp,
-            _ => State::Inert,
+            "D" => State::Blocked,
+            _ => State::Stopped,
         };
         Some(Self {
             state,
@@ -100,7 +106,8 @@ impl Stat {
     }
 }
 
-/// By its number in proc(5), of the fields that follow the name.
+/// Returns the field that has this `number` in the manual page proc(5). `fields` starts at field 3,
+/// after the program's name.
 fn field(fields: &[&str], number: usize) -> Option<u64> {
     fields.get(number - 3)?.parse().ok()
 }
@@ -114,8 +121,8 @@ pub fn usage(leader: Pid) -> Usage {
         };
         usage.runnable |= stat.state == State::Runnable;
         if stat.threads > 1 && (!usage.runnable || stat.resident_pages == 0) {
-            // The process's own file shows only its first thread, and no memory once that has
-            // ended.
+            // The process's own `stat` shows the state of its first thread only, and shows no
+            // memory once that thread has ended. So the other threads are read too.
             for thread in threads(process).filter_map(|thread| Stat::read(&thread)) {
                 usage.runnable |= thread.state == State::Runnable;
                 stat.resident_pages = stat.resident_pages.max(thread.resident_pages);
@@ -132,15 +139,17 @@ pub fn usage(leader: Pid) -> Usage {
 
 fn resident_pages(mut stats: Vec<Stat>) -> u64 {
     stats.sort_by_key(|stat| Reverse(stat.resident_pages));
-    // On its way to another program, as in `system("clear")`, a child shows its parent's memory.
+    // Between `fork` and `exec`, as in `system("clear")`, a child reports the same memory as its
+    // parent. That memory is counted once.
     if stats.len() > 1 && stats[0].address_space == stats[1].address_space {
         stats.swap_remove(1);
     }
     stats.iter().map(|stat| stat.resident_pages).sum()
 }
 
-/// The size of the files that the job has deleted but keeps open.
-pub fn nameless_file_bytes(leader: Pid) -> u64 {
+/// Returns the total size of the files that the job has deleted but still has open. They use disk
+/// space, but a walk of the folder does not find them.
+pub fn deleted_file_bytes(leader: Pid) -> u64 {
     let descriptors = members(leader).flat_map(|process| entries(&folder_of(process).join("fd")));
     let files = descriptors.filter_map(|descriptor| fs::metadata(descriptor).ok());
     let nameless = files.filter(|file| file.is_file() && file.nlink() == 0);
@@ -149,7 +158,7 @@ pub fn nameless_file_bytes(leader: Pid) -> u64 {
     sizes.values().sum()
 }
 
-/// How many processes the kernel has killed for lack of memory since it started.
+/// Returns how many processes the kernel has killed for lack of memory since the machine started.
 pub fn memory_kills() -> Option<u64> {
     let counts = fs::read_to_string("/proc/vmstat").ok()?;
     counts

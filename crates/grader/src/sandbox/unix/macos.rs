@@ -1,4 +1,5 @@
-//! What macOS tells of a job's processes, through `libproc`.
+//! Lists and measures a job's processes on macOS, through `libproc`. macOS cannot provide some of
+//! the facts that Linux does, so those functions return "unknown" or zero.
 
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -10,10 +11,11 @@ use super::activity::{Activity, StopAt};
 use super::terminal::Terminal;
 use crate::sandbox::meter::Usage;
 
-/// More than any limit on processes that is worth setting.
+/// The size of the buffer for a job's process ids. It is larger than any sensible limit on
+/// processes.
 const MOST_MEMBERS: usize = 4096;
 
-/// Nanoseconds in a tick of processor time, as a numerator and a denominator.
+/// The length of one tick of processor time in nanoseconds, as a numerator and a denominator.
 static TICK: LazyLock<[u32; 2]> = LazyLock::new(|| {
     unsafe extern "C" {
         fn mach_timebase_info(fraction: *mut [u32; 2]) -> libc::c_int;
@@ -24,12 +26,13 @@ static TICK: LazyLock<[u32; 2]> = LazyLock::new(|| {
     fraction
 });
 
-/// macOS has no signal for a parent's death: the terminal's hang-up ends an orphaned job.
-pub fn settle_child(_parent: Pid) -> io::Result<()> {
+/// Does nothing. On Linux this function asks for a signal when the parent dies, but macOS has no
+/// such signal. There, the hang-up of the terminal ends a job whose grader has died.
+pub fn prepare_child(_parent: Pid) -> io::Result<()> {
     Ok(())
 }
 
-/// The processes in the leader's group.
+/// Returns the ids of the processes in the leader's process group.
 pub fn members(leader: Pid) -> impl Iterator<Item = Pid> {
     let mut ids: Vec<libc::pid_t> = vec![0; MOST_MEMBERS];
     let bytes = mem::size_of_val(&ids[..]) as libc::c_int;
@@ -70,7 +73,7 @@ pub fn activity(_leader: Pid, _terminal: &Terminal, _stop_at: StopAt) -> Activit
     Activity::Unknown
 }
 
-pub fn nameless_file_bytes(_leader: Pid) -> u64 {
+pub fn deleted_file_bytes(_leader: Pid) -> u64 {
     0
 }
 

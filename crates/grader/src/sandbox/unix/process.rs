@@ -1,4 +1,5 @@
-//! A job's group of processes: ending them, and learning how the first one ended.
+//! The process group of a job. This module kills the group's processes, and collects the exit
+//! status and resource use of the job's first process, which is called the leader.
 
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, ExitStatus};
@@ -13,11 +14,12 @@ use super::host;
 use crate::sandbox::job::Death;
 use crate::sandbox::meter::Usage;
 
-/// The unit of `ru_maxrss`.
+/// The number of bytes in one unit of `ru_maxrss`, the peak memory use that the system reports.
 const PEAK_UNIT_BYTES: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
 
-/// The signals by which people and systems end a program. No fault of its own sends them.
-pub const FROM_OUTSIDE: [i32; 5] = [
+/// The signals with which a user or the system ends a program. A bug in the program does not cause
+/// them.
+pub const EXTERNAL_SIGNALS: [i32; 5] = [
     libc::SIGKILL,
     libc::SIGTERM,
     libc::SIGINT,
@@ -25,8 +27,9 @@ pub const FROM_OUTSIDE: [i32; 5] = [
     libc::SIGQUIT,
 ];
 
-/// The leader stays unreaped until the group is killed, so that its id cannot pass to a stranger.
-pub struct Group {
+/// A job's process group. The leader is not reaped until the group has been killed, so that the
+/// system cannot give its id to an unrelated process in between.
+pub struct ProcessGroup {
     leader: Pid,
     reaped: bool,
 }
@@ -36,7 +39,7 @@ pub struct Exit {
     pub usage: Usage,
 }
 
-impl Group {
+impl ProcessGroup {
     pub fn led_by(child: &Child) -> Self {
         Self {
             leader: Pid::from_child(child),
@@ -53,12 +56,14 @@ impl Group {
         Ok(waitid(WaitId::Pid(self.leader), options)?.is_some())
     }
 
-    /// Like the sweep below, it fails only for processes that have ended already.
+    /// Kills every process in the group. An error is ignored, because it only means that the
+    /// processes have already ended.
     pub fn kill(&self) {
         let _ = kill_process_group(self.leader, Signal::KILL);
     }
 
-    /// Kills the processes that have moved to other groups of the session, as `timeout` does.
+    /// Kills the job's processes that have moved to another process group in the same session, as
+    /// the `timeout` command does.
     pub fn sweep(&self) {
         for member in host::members(self.leader) {
             let _ = kill_process(member, Signal::KILL);
@@ -77,9 +82,10 @@ impl Group {
             }
         }
         self.reaped = true;
-        // SAFETY: as above.
+        // SAFETY: the pointer is to a live `rusage`.
         unsafe { libc::getrusage(libc::RUSAGE_SELF, &mut ours) };
-        // A child's peak starts at its parent's size, so only a clearly higher one is its own.
+        // A child's peak memory starts at the size of its parent, the grader. The peak therefore
+        // counts as the job's own only if it is more than twice the grader's.
         let peak = if theirs.ru_maxrss > ours.ru_maxrss * 2 {
             theirs.ru_maxrss
         } else {
@@ -97,7 +103,7 @@ impl Group {
     }
 }
 
-impl Drop for Group {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         if !self.reaped {
             self.kill();

@@ -1,4 +1,5 @@
-//! A job that has started: its output, what it has used, and how it ended.
+//! The state of a job that has started. This module reads the job's output, measures the job, stops
+//! it, and works out how it ended.
 
 use std::io::{self, PipeReader, Read};
 use std::os::unix::process::ExitStatusExt;
@@ -8,40 +9,47 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
 
 use super::host;
-use super::process::{self, Exit, Group};
+use super::process::{self, Exit, ProcessGroup};
 use super::terminal::{self, Terminal};
 use crate::sandbox::folder::Folder;
 use crate::sandbox::job::{Ending, Job, Purpose, SandboxError};
 use crate::sandbox::meter::{self, Meter, Output, Stream};
 
-/// No event says that a program has begun to wait, so we look: this soon after anything happened,
-/// and then less and less often.
+/// The shortest wait between two checks of a job. The system sends no event when a program starts
+/// to wait for input, so the sandbox polls: this soon after any activity, and then less and less
+/// often.
 pub const SHORTEST_PAUSE: Duration = Duration::from_micros(50);
 
-/// With less than this free, a job's failure may well be the disk's.
+/// If the disk has fewer free bytes than this, a job's failure is blamed on the full disk and not
+/// on the job.
 const NEARLY_FULL_BYTES: u64 = 16 << 20;
 
 /// A job that has started. Dropping it ends all of its processes, and then removes its folder.
 pub struct Running<'a> {
     pub job: &'a Job,
-    pub group: Group,
+    pub group: ProcessGroup,
     pub folder: Folder,
     pub terminal: Terminal,
-    /// Until every process has closed it.
+    /// The reading end of the job's stderr, or `None` once all of the job's processes have closed
+    /// it.
     pub stderr: Option<PipeReader>,
     pub output: Output,
     pub meter: Meter,
-    /// The machine's count before a build, whose compiler may lose a child and merely fail.
+    /// For a build, the number of processes that the kernel had killed for lack of memory before
+    /// the build started. A compiler whose child is killed in that way just reports an ordinary
+    /// failure, so the count is compared afterwards.
     pub memory_kills: Option<u64>,
 }
 
 impl Running<'_> {
-    /// The job's first process, whose id is also that of its group and its session.
+    /// Returns the id of the job's first process, which is also the id of its process group and its
+    /// session.
     pub fn leader(&self) -> Pid {
         self.group.leader()
     }
 
-    /// Waits for output, for room to type, or for stderr to close, as it does when the job ends.
+    /// Waits at most `pause` for an event: new output, the closing of stderr when the job ends, or,
+    /// if `typing` is set, room for more input. Returns whether an event happened.
     pub fn await_event(&self, pause: Duration, typing: bool) -> io::Result<bool> {
         let wanted = if typing {
             PollFlags::IN | PollFlags::OUT
@@ -75,7 +83,7 @@ impl Running<'_> {
                 .job
                 .limits
                 .disk_bytes
-                .checked_sub(host::nameless_file_bytes(leader));
+                .checked_sub(host::deleted_file_bytes(leader));
             room.is_none_or(|room| self.folder.holds_more_than(room))
         })
     }
@@ -83,7 +91,8 @@ impl Running<'_> {
     pub fn stop(&mut self) -> io::Result<Exit> {
         self.collect_output()?;
         self.group.kill();
-        // Sweeping is slow, and when stderr has closed there is nobody left to find.
+        // The search for other processes is slow. It is skipped if stderr has closed, because then
+        // no process of the job is left.
         if self.stderr.is_some() {
             self.group.sweep();
         }
@@ -97,10 +106,11 @@ impl Running<'_> {
         Ok(exit)
     }
 
-    /// How a job ended that we did not stop.
+    /// Returns the ending of a job that ended by itself. Returns an error if the machine, and not
+    /// the job, caused a failure.
     pub fn own_ending(&self, exit: &Exit) -> Result<Ending, SandboxError> {
         let (limits, signal) = (&self.job.limits, exit.status.signal());
-        if self.output.flooded {
+        if self.output.is_over_limit {
             return Ok(Ending::OutputLimit);
         }
         if let Some(ending) = meter::passed(limits, exit.usage) {
@@ -110,10 +120,10 @@ impl Running<'_> {
             return Ok(Ending::DiskLimit);
         }
         if !exit.status.success() {
-            // Java and Python catch a signal, and exit with its number above 128.
+            // Java and Python catch a signal, and exit with 128 plus the signal's number.
             let code = exit.status.code().filter(|_| !self.job.is_native);
             let caught = code.map(|code| code - 128);
-            self.rule_out_the_machine(signal.or(caught))?;
+            self.check_for_machine_fault(signal.or(caught))?;
         }
         Ok(match signal {
             Some(libc::SIGXCPU) => Ending::CpuLimit,
@@ -122,7 +132,7 @@ impl Running<'_> {
         })
     }
 
-    fn rule_out_the_machine(&self, signal: Option<i32>) -> Result<(), SandboxError> {
+    fn check_for_machine_fault(&self, signal: Option<i32>) -> Result<(), SandboxError> {
         let lost_a_child = self.memory_kills.is_some() && host::memory_kills() > self.memory_kills;
         if signal == Some(libc::SIGKILL) || lost_a_child {
             return Err(SandboxError(format!(
@@ -131,15 +141,15 @@ impl Running<'_> {
                 self.job.program.display()
             )));
         }
-        if signal.is_some_and(|signal| process::FROM_OUTSIDE.contains(&signal)) {
+        if signal.is_some_and(|signal| process::EXTERNAL_SIGNALS.contains(&signal)) {
             let program = self.job.program.display();
             return Err(SandboxError(format!(
-                "{program} was ended from outside. Try again"
+                "{program} was stopped by another program or by a user. Try again"
             )));
         }
         let free = rustix::fs::statvfs(self.folder.path())
             .map(|disk| disk.f_bavail.saturating_mul(disk.f_frsize));
-        // A run that wrote nothing cannot have failed for lack of space.
+        // A program that wrote no file cannot have failed for lack of disk space.
         let wrote =
             matches!(self.job.purpose, Purpose::Build { .. }) || self.folder.holds_more_than(0);
         if wrote && free.is_ok_and(|free| free < NEARLY_FULL_BYTES) {
@@ -159,7 +169,8 @@ enum Flow {
     Closed,
 }
 
-/// Reads what is there, without waiting for more.
+/// Reads all of the bytes that are available from `source` into `output`, without waiting for more.
+/// Returns whether the stream is still open.
 fn drain(mut source: impl Read, stream: Stream, output: &mut Output) -> io::Result<Flow> {
     let mut buffer = [0; 16 << 10];
     loop {

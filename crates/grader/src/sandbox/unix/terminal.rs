@@ -1,5 +1,7 @@
-//! A pseudo-terminal that passes bytes unchanged. On a terminal, programs print each line and each
-//! prompt at once and read one line at a time, as they did for their authors.
+//! The pseudo-terminal that is a job's stdin and stdout. It is set up to pass bytes unchanged.
+//!
+//! The sandbox uses a terminal and not a pipe, because on a terminal a program prints each line and
+//! prompt at once and reads one line at a time, just as it did when the student ran it.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -11,16 +13,20 @@ use rustix::termios::{
     tcsetattr, tcsetwinsize,
 };
 
-/// The key that ends a read. It is no part of any UTF-8 text, so input needs no escaping.
+/// The byte that is set as the terminal's end-of-file key, in place of Ctrl+D. This byte never
+/// occurs in UTF-8 text, so input needs no escaping.
 pub const END_OF_FILE: u8 = 0xfe;
 
-/// A terminal drops the rest of a line after 1024 bytes on macOS and 4096 on Linux.
+/// A long line of input is typed in pieces of this size, because a terminal drops the rest of a
+/// line after 1024 bytes on macOS and 4096 on Linux.
 const PIECE_BYTES: usize = 500;
 
 pub struct Terminal {
-    /// The keyboard and the screen.
+    /// The grader's side of the terminal. Writing to it types input, and reading from it gives the
+    /// program's output.
     pub ours: File,
-    /// The program's side. We keep it open to see what is still unread.
+    /// The program's side of the terminal. The grader keeps it open to check whether typed input is
+    /// still unread.
     pub theirs: File,
 }
 
@@ -62,12 +68,13 @@ impl Terminal {
 
     /// Whether something was typed that the program has not read.
     pub fn has_unread_input(&self) -> io::Result<bool> {
-        // Unlike a count of the waiting bytes, `poll` also sees keys that are still on their way.
+        // `poll` is used because a count of the waiting bytes misses input that the kernel has not
+        // yet delivered.
         let mut theirs = [PollFd::new(&self.theirs, PollFlags::IN)];
         Ok(rustix::io::retry_on_intr(|| poll(&mut theirs, Some(&Timespec::default())))? > 0)
     }
 
-    /// Types as many of `keys` as there is room for, and returns their number.
+    /// Types as many of `keys` as the terminal has room for, and returns how many it typed.
     pub fn press(&self, keys: &[u8]) -> io::Result<usize> {
         self.silence_echo();
         match (&self.ours).write(keys) {
@@ -84,7 +91,8 @@ impl Terminal {
         }
     }
 
-    /// A well-known stand-in for `getch` leaves echo on, which would mix input into the output.
+    /// Turns the terminal's echo off if the program has turned it on. A widely copied version of
+    /// `getch` leaves echo on, which would mix the typed input into the program's output.
     fn silence_echo(&self) {
         if let Ok(mut modes) = tcgetattr(&self.theirs)
             && modes.local_modes.contains(LocalModes::ECHO)
@@ -95,17 +103,20 @@ impl Terminal {
     }
 }
 
-/// The keys that enter a line. After text, the end-of-file key only hands that text over.
+/// Returns the bytes to type for one line of input, ending in a line feed. A long line is split
+/// into pieces with the end-of-file key, which after other text only passes that text on to the
+/// program.
 pub fn keys_for(line: &str) -> Vec<u8> {
     let pieces: Vec<&[u8]> = line.as_bytes().chunks(PIECE_BYTES).collect();
     let mut keys = pieces.join(&END_OF_FILE);
-    // After a line feed it would be a true end of file, and is not needed.
+    // Directly after a line feed, the end-of-file key would really end the input, so it is removed
+    // there.
     keys.dedup_by(|key, before| *key == END_OF_FILE && *before == b'\n');
     keys.push(b'\n');
     keys
 }
 
-/// macOS takes the terminal away when the program ends.
+/// Whether `error` means that the terminal has been closed. macOS closes it when the program ends.
 pub fn is_hung_up(error: &io::Error) -> bool {
     error.raw_os_error() == Some(libc::EIO)
 }

@@ -1,4 +1,6 @@
-//! Sees whether a job waits for input, from the system call in which each of its threads sleeps.
+//! Detects on Linux whether a job is waiting for input. For each sleeping thread, `/proc` shows the
+//! system call that it is blocked in. The job is waiting if that call reads from or polls the job's
+//! terminal.
 
 use std::fs::{self, File};
 use std::os::unix::fs::{FileExt, FileTypeExt, MetadataExt};
@@ -33,30 +35,34 @@ const EPOLLS: &[libc::c_long] = &[
     libc::SYS_epoll_wait,
 ];
 
-/// No job may open more descriptors than this.
+/// The most file descriptors that a job may have open, and so the most that are read from a `poll`
+/// or `select` call.
 const MOST_DESCRIPTORS: u64 = 1024;
 
-/// What the job is doing.
+/// Returns whether the job is waiting for input on `terminal`. `stop_at` says how early the scan of
+/// its threads may stop.
 pub fn activity(leader: Pid, terminal: &Terminal, stop_at: StopAt) -> Activity {
     let Ok(device) = terminal.theirs.metadata().map(|metadata| metadata.rdev()) else {
         return Activity::Unknown;
     };
-    // Finding the other processes is slow, so it is done only if the first one leaves the question
-    // open.
+    // Listing the job's other processes is slow, so it is done only if the first process does not
+    // decide the answer.
     match look(&[leader], device, stop_at) {
         Some(Activity::Waiting) | None => {}
         Some(settled) => return settled,
     }
     let processes: Vec<Pid> = members(leader).collect();
     match look(&processes, device, stop_at) {
-        // One thread may have woken another, already passed, and then begun to wait.
+        // The scan is repeated, because a thread may have woken a process that was already scanned,
+        // and then begun to wait itself.
         Some(Activity::Waiting) if processes != [leader] => look(&processes, device, stop_at),
         other => other,
     }
     .unwrap_or(Activity::Other)
 }
 
-/// Gives nothing if all the threads sleep, and none of them on the terminal.
+/// Scans the threads of `processes` and returns their combined activity. Returns `None` if all of
+/// the threads are asleep but none is waiting for the terminal.
 fn look(processes: &[Pid], device: u64, stop_at: StopAt) -> Option<Activity> {
     let (mut waits, mut works) = (false, false);
     for folder in processes.iter().copied().flat_map(threads) {
@@ -65,8 +71,8 @@ fn look(processes: &[Pid], device: u64, stop_at: StopAt) -> Option<Activity> {
             device,
         };
         match thread.state() {
-            State::Runnable | State::HeldUp => works = true,
-            State::Inert => {}
+            State::Runnable | State::Blocked => works = true,
+            State::Stopped => {}
             State::Asleep => match fs::read_to_string(folder.join("syscall")) {
                 Ok(call) if call.starts_with("running") => works = true,
                 Ok(call) => waits |= thread.is_waiting_in(&call).unwrap_or(false),
@@ -89,16 +95,18 @@ fn look(processes: &[Pid], device: u64, stop_at: StopAt) -> Option<Activity> {
 
 struct Thread<'a> {
     folder: &'a Path,
-    /// The number of the job's terminal.
+    /// The device number of the job's terminal.
     device: u64,
 }
 
 impl Thread<'_> {
     fn state(&self) -> State {
-        Stat::read(self.folder).map_or(State::Inert, |stat| stat.state)
+        Stat::read(self.folder).map_or(State::Stopped, |stat| stat.state)
     }
 
-    /// `call` is a system call's number and then its arguments.
+    /// Whether the system call `call` waits for input from the job's terminal. `call` is the text
+    /// of the thread's `syscall` file in `/proc`: the call's number, and then its arguments.
+    /// Returns `None` if the text or the arguments cannot be read.
     fn is_waiting_in(&self, call: &str) -> Option<bool> {
         let mut words = call.split_ascii_whitespace();
         let number = words.next()?.parse().ok()?;
@@ -130,7 +138,8 @@ impl Thread<'_> {
         })
     }
 
-    /// The descriptors to read from, in an array of `pollfd`.
+    /// Returns the descriptors that a `poll` call waits to read from. They come from the array of
+    /// `count` `pollfd` entries at `address` in the thread's memory.
     fn polled(&self, address: u64, count: u64) -> Option<Vec<u64>> {
         let entries = self.words_at(address, count.min(MOST_DESCRIPTORS))?;
         let for_reading = entries
@@ -143,7 +152,8 @@ impl Thread<'_> {
         )
     }
 
-    /// The descriptors in an `fd_set`.
+    /// Returns the descriptors that a `select` call waits to read from. They come from the `fd_set`
+    /// at `address` in the thread's memory.
     fn selected(&self, address: u64, count: u64) -> Option<Vec<u64>> {
         let count = count.min(MOST_DESCRIPTORS);
         let words = self.words_at(address, count.div_ceil(64))?;
@@ -154,7 +164,8 @@ impl Thread<'_> {
         )
     }
 
-    /// The descriptors to read from, in lines such as `tfd: 0 events: 19 data: 0`.
+    /// Returns the descriptors that the `epoll` instance waits to read from. `/proc` lists them in
+    /// lines such as `tfd: 0 events: 19 data: 0`.
     fn registered_with(&self, epoll: u64) -> Option<Vec<u64>> {
         let listing = fs::read_to_string(self.folder.join(format!("fdinfo/{epoll}"))).ok()?;
         Some(listing.lines().filter_map(registered_for_reading).collect())

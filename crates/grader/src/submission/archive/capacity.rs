@@ -32,7 +32,7 @@ impl ArchiveLimits {
         if bytes > self.megabytes << 20 {
             Err(format!("unpacks to more than {} MB", self.megabytes))
         } else if files > self.files {
-            Err(format!("holds more than {} files", self.files))
+            Err(format!("contains more than {} files", self.files))
         } else {
             Ok(())
         }

@@ -25,7 +25,8 @@ pub fn choose(sources: &mut Sources, handout: Handout) {
     sources.doubts.extend(units.doubts);
     if !units.copies.is_empty() {
         sources.note(format!(
-            "These look like spare copies, and were left out: {}.",
+            "These files look like extra copies of your other files, so the grader did not use \
+             them: {}.",
             list(&units.copies)
         ));
     }

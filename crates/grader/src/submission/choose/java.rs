@@ -78,7 +78,8 @@ fn name_for_its_class(sources: &mut Sources, path: String) -> String {
             .files
             .retain(|other| other.path == path || !other.path.eq_ignore_ascii_case(&proper));
         sources.note(format!(
-            "{path} holds the public class {class}, so it was built as {class}.java."
+            "{path} contains the public class {class}, so the grader compiled it under the name \
+             {class}.java."
         ));
         if let Some(source) = sources.get_mut(&path) {
             source.path.clone_from(&proper);

@@ -110,7 +110,8 @@ impl MainFile {
         if !self.set_aside.is_empty() {
             let (path, set_aside) = (&self.path, list(&self.set_aside));
             sources.note(format!(
-                "{path} was graded, and not {set_aside}. Hand in one program only."
+                "The grader used {path} as your program, and did not use {set_aside}. Hand in \
+                 only one program."
             ));
         }
         (sources.main, sources.other_mains) = (self.path, self.alternatives);

@@ -42,7 +42,8 @@ fn match_case(sources: &mut Sources, wanted: &str) {
     let mut files = files.iter_mut();
     if let Some(source) = files.find(|file| path::same_name(&file.path, wanted)) {
         let note = format!(
-            "{} should be named {wanted}. Some systems need the exact name.",
+            "{} should be named {wanted}. Some computers find the file only if its capital \
+             letters match exactly.",
             source.path
         );
         source.path = format!("{}{wanted}", path::folder(&source.path));

@@ -59,8 +59,7 @@ impl SearchRole {
         }
     }
 
-    /// Describes the role in words that follow the method's name. Some of these phrases are used in
-    /// reasons for review, whose text must stay the same (see `review_reasons`).
+    /// Describes the role in words that follow the method's name.
     pub fn description(self) -> &'static str {
         match self {
             Self::Start => "marks the first square",

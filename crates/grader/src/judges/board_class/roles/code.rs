@@ -85,9 +85,9 @@ pub fn ending(end: CallEnd) -> Option<&'static str> {
         CallEnd::Exited => "ends the program",
         CallEnd::Aborted => "fails an assertion",
         CallEnd::Faulted => "uses an index outside its array, or ends without a `return`",
-        CallEnd::NoBody => "needs a function that is declared and never written",
+        CallEnd::NoBody => "calls a function that is declared but never defined",
         CallEnd::Endless => "never finishes",
-        CallEnd::Untried => "could not be tried",
+        CallEnd::Untried => "could not be tested",
     })
 }
 

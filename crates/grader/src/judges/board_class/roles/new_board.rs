@@ -109,7 +109,7 @@ impl<'a> NewBoards<'a> {
             let complaint =
                 code::ending(made.seen.end).map_or_else(|| made.size_left(), str::to_owned);
             let complaint = format!(
-                "{complaint}, where it should make a board of {} rows and {} columns",
+                "{complaint}, but it should make a board of {} rows and {} columns",
                 made.asked.rows, made.asked.cols
             );
             let is_usual = (made.asked.rows.min(made.asked.cols) >= 5
@@ -121,7 +121,9 @@ impl<'a> NewBoards<'a> {
                 is_usual,
             );
         } else if self.sizing.sizers.iter().all(Sizer::is_square) {
-            let finding = wrong("no constructor or method gives a board its rows and its columns");
+            let finding = wrong(
+                "no constructor or method sets a board's number of rows and its number of columns",
+            );
             outcomes.add(ClassTopic::Size, finding, !self.is_ever_sized());
         } else {
             outcomes.right(
@@ -138,12 +140,12 @@ impl<'a> NewBoards<'a> {
             .filter_map(|made| Some((made, made.first_nonzero_square(self.class, convention)?)));
         if let Some((made, cell)) = unzeroed.next() {
             let state = if cell.value == UNSET_VALUE {
-                "unset".into()
+                "uninitialised".into()
             } else {
                 format!("at {}", cell.value)
             };
             let complaint = format!(
-                "leaves {} {state}, where it should be 0",
+                "leaves {} {state}, but it should be 0",
                 code::element(cell.place)
             );
             // The student may intend another call, such as `init()`, to come before the board is
@@ -169,7 +171,10 @@ impl<'a> NewBoards<'a> {
     fn check_limit(&self, outcomes: &mut Outcomes) {
         let too_large = self.all.iter().filter(|made| made.is_too_large());
         if too_large.clone().next().is_none() || !self.is_ever_sized() {
-            let finding = wrong("nothing gives a board its size, so nothing keeps the limit");
+            let finding = wrong(
+                "no constructor or method sets a board's size, so the limit on the size could not \
+                 be tested",
+            );
             outcomes.add(ClassTopic::Limit, finding, !self.is_ever_sized());
         } else if let Some(made) = too_large.clone().find(|made| made.breaks_the_limit()) {
             let ending = code::ending(made.seen.end).filter(|_| !made.seen.end.is_refusal());
@@ -238,7 +243,7 @@ impl<'a> NewBoard<'a> {
     fn size_left(&self) -> String {
         let [rows, cols] = [self.seen.rows, self.seen.cols].map(|count| {
             if is_unset(count) {
-                "unset".into()
+                "uninitialised".into()
             } else {
                 format!("at {count}")
             }

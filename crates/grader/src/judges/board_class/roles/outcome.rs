@@ -22,7 +22,7 @@ pub struct Outcomes {
     right: Vec<(ClassTopic, String)>,
     pub faults: Vec<ClassFault>,
     /// The reasons for review, each with its topic. They cost no marks, and the student does not
-    /// see them. Their text must stay the same (see `review_reasons`).
+    /// see them.
     unsure: Vec<(ClassTopic, String)>,
     /// The finding to use for every topic that has no result of its own. It is set when the class
     /// could not be tested.

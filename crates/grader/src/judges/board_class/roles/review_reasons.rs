@@ -2,9 +2,6 @@
 //! it is correct. An untested method costs no marks, and needs review only if it could be a wrong
 //! attempt at something that a search needs. The student is not told, because these reasons are
 //! guesses.
-//!
-//! The text of a reason identifies it in a marker's saved decisions (see `Doubt::subject`), so
-//! rewording a reason reopens the reviews that were finished.
 
 use super::assessment::{Assessment, Assessments, SearchRole};
 use super::driver::{Driver, TestedClass};
@@ -42,15 +39,18 @@ pub fn find(subject: &TestedClass, assessments: &Assessments, unwritten: &[usize
         .iter()
         .filter(|(_, one)| one.role != SearchRole::Print);
     if tested.next().is_none() || !subject.callable.iter().any(is_usable) {
-        reasons = vec!["no public method was found that a search could use".into()];
+        reasons = vec!["the class has no public method that a search for a tour could use".into()];
     } else if reasons.is_empty()
         && unwritten.is_empty()
         && !assessments.has_topic(ClassTopic::Marking)
     {
-        reasons.push("no method was found that marks a square".into());
+        reasons.push("no method was found that marks a square as visited".into());
     }
     if class.untried > 0 {
-        reasons.push(format!("{} more methods were not tried", class.untried));
+        reasons.push(format!(
+            "the class has too many methods, so {} of them were not tested",
+            class.untried
+        ));
     }
     reasons
 }
@@ -83,9 +83,11 @@ fn possible_purpose(
     let takes_a_square = !method.parameters.is_empty() && !method.has_loop();
     Some(match method.returns_bool && uses_members {
         _ if is_helper => return None,
-        _ if changes_a_square && lacks(ClassTopic::Marking) => "mark a square",
-        _ if changes_a_square && lacks(ClassTopic::Undoing) => "take a mark back",
-        true if takes_a_square && (has_test_word || lacks(ClassTopic::Squares)) => "test a square",
+        _ if changes_a_square && lacks(ClassTopic::Marking) => "mark a square as visited",
+        _ if changes_a_square && lacks(ClassTopic::Undoing) => "undo a move",
+        true if takes_a_square && (has_test_word || lacks(ClassTopic::Squares)) => {
+            "check whether a square is free"
+        }
         true if method.parameters.is_empty()
             && lacks(ClassTopic::Progress)
             && (class.uses_other_data(method) || names::says(method, &FULL_WORDS)) =>
@@ -146,9 +148,10 @@ fn name_mismatch(
     };
     let job = assessment.role.description();
     let answer = if is_reversed || assessment.role == SearchRole::Full {
-        ", with the opposite answer to the one that its name suggests"
+        ", but its answer is the opposite of what its name suggests"
     } else {
-        " and no more, but may be meant to do something else"
+        " and does nothing else, but the student may have meant it to do more or something \
+         different"
     };
     is_suspect.then(|| format!("{job}{answer}"))
 }
@@ -186,7 +189,12 @@ pub fn swapped_getters(
         };
         let is_swapped =
             seen.last()?.answer() == Some(count as i64) && method.mentions(other.as_ref()?);
-        is_swapped.then(|| format!("`{}` gives the number of {side}", method.declaration))
+        is_swapped.then(|| {
+            format!(
+                "`{}` returns the number of {side}, which is not what its name suggests",
+                method.declaration
+            )
+        })
     });
     Ok(swapped.collect())
 }

@@ -197,9 +197,9 @@ impl Sizing {
             .find(|step| step.method == method)
             .map(|step| step.takes)
         {
-            Some(SidesTaken::Rows) => Some("sets the rows"),
-            Some(SidesTaken::Cols) => Some("sets the columns"),
-            Some(_) => Some("gives a board its size"),
+            Some(SidesTaken::Rows) => Some("sets the number of rows"),
+            Some(SidesTaken::Cols) => Some("sets the number of columns"),
+            Some(_) => Some("sets the board's size"),
             None => self
                 .plain
                 .contains(&HarnessCall::new(method, &[]))

@@ -113,8 +113,7 @@ impl SolverConvention {
     }
 
     /// Describes how this numbering differs from the handout's, as phrases to follow "your
-    /// program". The search for an automatic fix prefers the program with the shortest description,
-    /// so changing the length of a phrase can change which fix is chosen.
+    /// program".
     pub fn differences(self, judge: &TourJudge) -> Vec<String> {
         let naming = judge.naming;
         let order = if naming.row_first {
@@ -130,9 +129,9 @@ impl SolverConvention {
         let phrases = [
             (
                 self.columns_first,
-                "takes the first side as the width".into(),
+                "reads the number of columns before the number of rows".into(),
             ),
-            (self.y_first, format!("takes the start's {order}")),
+            (self.y_first, format!("reads the starting square's {order}")),
             (
                 self.counts_from_one != naming.counts_from_one,
                 format!(

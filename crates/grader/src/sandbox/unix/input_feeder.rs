@@ -1,4 +1,8 @@
-//! Types a run's input, each line when the program asks for it.
+//! Types a program's input into its terminal, one line at a time.
+//!
+//! On Linux the sandbox can detect that the program is waiting for input, and types the next line
+//! then. Where it cannot detect that, it types the next line when the program sleeps or has run for
+//! a short time.
 
 use std::time::Duration;
 use std::{io, slice};
@@ -9,17 +13,20 @@ use super::running::Running;
 use super::terminal::{END_OF_FILE, Terminal, keys_for};
 use crate::sandbox::job::{AfterInput, Job, Purpose};
 
-/// Where we cannot see a program wait, it gets its next line when it falls asleep, or else after
-/// this much work. Given lines too early, Java's `Scanner` swallows those meant for the next one.
+/// Where the sandbox cannot detect that a program waits, the program gets its next line when it
+/// sleeps, or else after this much processor time. Lines must not come too early, because a Java
+/// `Scanner` would buffer lines that a second `Scanner` is meant to read.
 const WORK_BETWEEN_LINES: Duration = Duration::from_millis(50);
 
-pub struct Typist<'a> {
+pub struct InputFeeder<'a> {
     lines: slice::Iter<'a, String>,
     after_input: AfterInput,
     stage: Stage,
-    /// Keys for which the terminal has had no room yet.
+    /// The bytes that are still to be typed, because the terminal's buffer had no room for them
+    /// yet.
     keys: Vec<u8>,
-    /// For as long as we can see the program wait.
+    /// The length of stdout at each request for input. It becomes `None` once the sandbox cannot
+    /// detect when the program waits.
     asked_at: Option<Vec<usize>>,
     cpu_at_last_line: Duration,
 }
@@ -27,22 +34,25 @@ pub struct Typist<'a> {
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
     Lines,
-    /// One end of file was typed unasked. Once it is gone, the program has asked for more.
+    /// One end of file was typed without knowing whether the program wants more input. If the
+    /// program reads it, the program has asked for more.
     EndOffered,
-    /// A terminal's end of file lasts for one read, so from here on we type nothing else.
+    /// The input has ended. A terminal's end of file satisfies only one read, so from now on the
+    /// end-of-file key is typed again and again.
     Ended,
     /// Nothing is typed for a build, or for a run whose input is a file.
     Absent,
 }
 
-/// What came of a look at the program.
-pub enum Typing {
+/// What [`InputFeeder::feed_if_wanted`] did: nothing, queued more input, or found that the program
+/// must be stopped.
+pub enum FeedResult {
     Nothing,
     Typed,
     Stop,
 }
 
-impl<'a> Typist<'a> {
+impl<'a> InputFeeder<'a> {
     pub fn new(job: &'a Job, watch: bool) -> Self {
         let (lines, after_input, stage) = match &job.purpose {
             Purpose::Run { input, after_input } if job.stdin_file.is_none() => {
@@ -78,12 +88,17 @@ impl<'a> Typist<'a> {
         Ok(())
     }
 
-    /// Looks at the program, and answers it if it wants input. Only a look that `is_thorough` is sure
-    /// to find a waiting thread beside a working one.
-    pub fn attend(&mut self, run: &mut Running, is_thorough: bool) -> io::Result<Typing> {
-        // The order matters: a program seen in a read after the terminal was seen empty wants more.
+    /// Checks whether the program wants input, and if so queues its next line. Unless `is_thorough`
+    /// is set, the check can miss a waiting thread while another thread is working.
+    pub fn feed_if_wanted(
+        &mut self,
+        run: &mut Running,
+        is_thorough: bool,
+    ) -> io::Result<FeedResult> {
+        // The terminal is checked before the program. If the terminal is empty and the program is
+        // then seen in a read, the program really needs another line.
         if self.stage == Stage::Absent || self.has_keys() || run.terminal.has_unread_input()? {
-            return Ok(Typing::Nothing);
+            return Ok(FeedResult::Nothing);
         }
         if self.asked_at.is_some() {
             self.answer(run, is_thorough)
@@ -92,7 +107,7 @@ impl<'a> Typist<'a> {
         }
     }
 
-    fn answer(&mut self, run: &mut Running, is_thorough: bool) -> io::Result<Typing> {
+    fn answer(&mut self, run: &mut Running, is_thorough: bool) -> io::Result<FeedResult> {
         let has_lines = self.lines.len() > 0;
         let stop_at = match (has_lines, is_thorough) {
             (false, _) => StopAt::Working,
@@ -106,7 +121,7 @@ impl<'a> Typist<'a> {
             _ if has_lines && self.may_be_spinning_for_input(run) => {
                 return Ok(self.stop_watching());
             }
-            _ => return Ok(Typing::Nothing),
+            _ => return Ok(FeedResult::Nothing),
         }
         run.collect_output()?;
         self.asked_at
@@ -114,38 +129,40 @@ impl<'a> Typist<'a> {
             .push(run.output.stdout.len());
         match self.lines.next() {
             Some(line) => self.keys = keys_for(line),
-            None if self.after_input == AfterInput::Stop => return Ok(Typing::Stop),
+            None if self.after_input == AfterInput::Stop => return Ok(FeedResult::Stop),
             None => self.end_input(run),
         }
-        Ok(Typing::Typed)
+        Ok(FeedResult::Typed)
     }
 
-    /// A program that checks for keys in a busy loop is never seen to wait.
+    /// Whether the program may be checking for input in a busy loop, in which case it is never seen
+    /// to wait. This is assumed once it has used half of its processor time without asking for any
+    /// line.
     fn may_be_spinning_for_input(&self, run: &Running) -> bool {
         self.asked_at.as_ref().is_some_and(Vec::is_empty)
             && run.meter.cpu() > run.job.limits.cpu / 2
     }
 
-    fn stop_watching(&mut self) -> Typing {
+    fn stop_watching(&mut self) -> FeedResult {
         self.asked_at = None;
-        Typing::Nothing
+        FeedResult::Nothing
     }
 
-    fn offer(&mut self, run: &mut Running) -> Typing {
+    fn offer(&mut self, run: &mut Running) -> FeedResult {
         if self.stage == Stage::EndOffered {
             self.end_input(run);
-            return Typing::Typed;
+            return FeedResult::Typed;
         }
         let usage = host::usage(run.leader());
         if usage.runnable && usage.cpu < self.cpu_at_last_line + WORK_BETWEEN_LINES {
-            return Typing::Nothing;
+            return FeedResult::Nothing;
         }
         self.cpu_at_last_line = usage.cpu;
         match self.lines.next() {
             Some(line) => self.keys = keys_for(line),
             None => (self.keys, self.stage) = (vec![END_OF_FILE], Stage::EndOffered),
         }
-        Typing::Typed
+        FeedResult::Typed
     }
 
     fn end_input(&mut self, run: &mut Running) {
