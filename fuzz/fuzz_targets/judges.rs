@@ -1,4 +1,5 @@
-//! Each judge gives every case a sound result, whatever a program prints and however it ends.
+//! Checks that each judge gives every test case a valid result, whatever a program prints and
+//! however it ends.
 #![no_main]
 
 #[path = "../../crates/grader/tests/logic/any_program.rs"]

@@ -1,4 +1,5 @@
-//! Whatever is accepted as a size or a square prints back to itself, and can be asked about.
+//! Checks that any text that parses as a size or a square parses to the same value after printing,
+//! and that the solver accepts the value without a panic.
 #![no_main]
 
 use knights_tour::{circuit_exists, parse_size, parse_square, tour_exists};

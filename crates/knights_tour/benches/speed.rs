@@ -1,5 +1,5 @@
-//! Times the real program against baselines measured in the same run: `cargo bench -p
-//! knights_tour`.
+//! Times the `knights_tour` program against baselines that are measured in the same run. Run it
+//! with `cargo bench -p knights_tour`.
 
 use std::io::{self, Read, Write};
 use std::process::{Command, ExitCode, Stdio};
@@ -9,7 +9,7 @@ use std::{env, fs};
 use knights_tour::{Point, Size, parse_size, solve};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_knights_tour");
-/// Makes this benchmark's own executable act as the baseline.
+/// The argument that makes this benchmark's own executable act as the baseline program.
 const FORMAT_ONLY: &str = "--format-only";
 const LARGE_BOARDS: [&str; 7] = [
     "1000x1000",
@@ -100,8 +100,8 @@ fn large_boards() -> io::Result<bool> {
     Ok(targets_hold)
 }
 
-/// The least that printing could cost: as many eight-digit numbers as the board has squares, each
-/// from two look-ups.
+/// The baseline for printing: writes one eight-digit number for each square of the board, as
+/// cheaply as possible. Each number is put together from two table look-ups.
 fn format_only(size: Size) -> io::Result<()> {
     let digits = |number: u32| [1000, 100, 10, 1].map(|unit| b'0' + (number / unit % 10) as u8);
     let table: Vec<[u8; 4]> = (0..10_000).map(digits).collect();
@@ -113,7 +113,8 @@ fn format_only(size: Size) -> io::Result<()> {
             field[..4].copy_from_slice(&table[number as usize / 10_000]);
             field[4..8].copy_from_slice(&table[number as usize % 10_000]);
         }
-        // Stdout looks backwards for a line's end, so let it find one at once.
+        // Stdout searches each buffer backwards for a line break, so a line break at the end keeps
+        // that search short.
         fields[count - 1][8] = b'\n';
         out.write_all(fields[..count].as_flattened())?;
     }
@@ -126,8 +127,8 @@ fn program(arguments: &[&str]) -> Command {
     command
 }
 
-/// Each command's best time. They take turns, so that a busy moment hurts them alike, and their
-/// output is discarded.
+/// Runs each command several times with its output discarded, and returns the best time of each.
+/// The commands take turns, so that a busy moment affects them equally.
 fn fastest(rounds: usize, commands: &mut [Command]) -> io::Result<Vec<Duration>> {
     let mut best = vec![Duration::MAX; commands.len()];
     for _ in 0..rounds {
@@ -143,7 +144,7 @@ fn fastest(rounds: usize, commands: &mut [Command]) -> io::Result<Vec<Duration>>
     Ok(best)
 }
 
-/// The most memory that the command holds while it prints, where the system has `/proc` to say so.
+/// Returns the command's peak memory use while it prints, or `None` on a system without `/proc`.
 fn peak_megabytes(mut command: Command) -> io::Result<Option<u64>> {
     let mut child = command.stdout(Stdio::piped()).spawn()?;
     let mut output = child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;

@@ -1,4 +1,4 @@
-//! The board's rules, tried on the handout's own examples.
+//! Tests the board class on the examples in the handout.
 
 use tourboard::{MOVES, Move, MoveError, PlaceError, Point, Size, SizeError, TourBoard};
 

@@ -301,11 +301,12 @@ function pause() {
 function play() {
   if (place === last) show(0);
   element("play").textContent = "Pause";
-  // A screen reader could not keep up.
+  // The steps are not announced during playback, because a screen reader could not keep up with
+  // them.
   element("now").ariaLive = "off";
   let before = performance.now();
   const tick = () => {
-    // A tab that was hidden goes on from where it was.
+    // When a hidden tab is shown again, playback continues from the step at which it was hidden.
     const seconds = Math.min(0.25, (performance.now() - before) / 1000);
     before = performance.now();
     show(place + seconds * Number(element("speed").value));

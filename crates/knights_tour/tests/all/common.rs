@@ -31,7 +31,8 @@ pub fn is_knights_move(from: (i32, i32), to: (i32, i32)) -> bool {
     (from.0 - to.0).abs() * (from.1 - to.1).abs() == 2
 }
 
-/// The squares in the order of their numbers, given the rows of a board from the top down.
+/// Takes the rows of a printed board from the top down, and returns its squares in the order of
+/// their move numbers.
 pub fn path_of(rows: &[Vec<u32>]) -> Vec<(i32, i32)> {
     let mut path = vec![(-1, -1); rows.iter().map(Vec::len).sum()];
     for (y, row) in (0..).zip(rows.iter().rev()) {

@@ -1,4 +1,4 @@
-//! Sizes and squares as people type them.
+//! Tests the parsing of board sizes and squares, in the forms that people type.
 
 use knights_tour::{Point, Size, parse_size, parse_square};
 

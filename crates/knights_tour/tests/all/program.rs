@@ -1,4 +1,4 @@
-//! Drives the real program as its users do.
+//! Runs the compiled `knights_tour` program as a user would, and checks what it prints.
 
 use std::fs;
 use std::io::{Read, Write};
@@ -46,7 +46,7 @@ fn run(command_line: &str) -> Run {
     run_with(&command_line.split(' ').collect::<Vec<_>>(), "")
 }
 
-/// The lines that hold nothing but numbers.
+/// Returns the lines of the output that contain only numbers.
 fn board(text: &str) -> Vec<Vec<u32>> {
     let numbers = |line: &str| {
         line.split_whitespace()

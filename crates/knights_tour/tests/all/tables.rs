@@ -1,10 +1,11 @@
-//! Existence and counts against the published tables, and against each other.
+//! Checks which boards have tours, and how many, against published tables. Also checks that the
+//! library's answers agree with each other.
 
 use std::fs;
 
 use knights_tour::{Point, Size, circuit_exists, count_circuits, count_tours, tour_exists};
 
-/// The rows of a table in `fixtures/data`: a size, and the fields after it.
+/// Reads a table in `fixtures/data`, and returns each row as a board size and the fields after it.
 fn table(name: &str) -> Vec<(Size, Vec<String>)> {
     let text = fs::read_to_string(format!(
         "{}/../../fixtures/data/{name}",
