@@ -122,7 +122,8 @@ impl NoTour {
             Reason::NoMoves => write!(f, "the board is too narrow for the knight to move at all"),
             Reason::TwoWide => write!(
                 f,
-                "on a board 2 squares wide every move goes 2 squares along the board, so the knight \
+                "on a board 2 squares wide every move goes 2 squares along the board, so the \
+                 knight \
                  never reaches the squares in between"
             ),
             Reason::UnreachableCentre => {
@@ -140,8 +141,9 @@ impl NoTour {
             ),
             Reason::WrongColour => write!(
                 f,
-                "a knight changes colour at every move, and this board has one more square of \
-                 the corners' colour, so a tour must start on that colour"
+                "each move goes from a light square to a dark one or back, and on this board the \
+                 corners' colour has one more square than the other colour, so a tour must start \
+                 on the corners' colour"
             ),
             Reason::InnerLine => write!(
                 f,
@@ -151,7 +153,8 @@ impl NoTour {
             ),
             Reason::OddArea => write!(
                 f,
-                "a knight changes colour at every move, so it cannot be back at its start after an \
+                "each move goes from a light square to a dark one or back, so the knight cannot \
+                 be back at its start after an \
                  odd number of moves"
             ),
             Reason::FourWide => write!(

@@ -41,7 +41,7 @@ impl Assignment {
             return Ok(case);
         }
         if let Some(reason) = self.judge.why_no_case(name) {
-            return Err(format!("that test case is not possible. {reason}"));
+            return Err(format!("that test case is not possible: {reason}"));
         }
         let mut names = public.iter().map(|case| case.name.as_str());
         Err(match closest(name, names.clone()).or(names.next()) {

@@ -96,8 +96,9 @@ impl Assignment {
         Self::built_in(&self.name).is_ok_and(|built_in| built_in.files == self.files)
     }
 
-    /// Returns the files of the record, with paths relative to a student's folder.
-    /// [`Self::recorded_in`] loads the assignment from them.
+    /// Returns the files that `grader init` saves in a student's folder to record which assignment
+    /// the folder is for. Their paths are relative to that folder. [`Self::recorded_in`] loads the
+    /// assignment from them.
     pub fn record(&self) -> Result<Vec<SourceFile>, HandOutError> {
         // Record only the name of a built-in assignment, so that the student gets the improved
         // assignment when the grader is updated.

@@ -66,7 +66,7 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
         assignment.name
     ))?;
     if any_is_missing {
-        print("\nYou need only the languages that you check or grade.\n")?;
+        print("\nYou need to install only the languages that you or your students use.\n")?;
     }
     Ok(CommandStatus::Success)
 }

@@ -41,8 +41,9 @@ pub fn run(_args: Args) -> anyhow::Result<CommandStatus> {
         examples.add_row([name, &Assignment::built_in(name)?.title]);
     }
     print(&format!(
-        "{}\n\nTo start an assignment: grader init NAME FOLDER --lang LANGUAGE\n\n\
-         {}\n\nTo write your own assignment, copy the closest example and edit it: \
+        "{}\n\nStudents: to begin work on one of these, put its name in: grader init NAME FOLDER \
+         --lang LANGUAGE\n\n\
+         {}\n\nInstructors: to write your own assignment, copy the closest example and edit it: \
          grader assignment copy EXAMPLE FOLDER\n",
         table.trim_fmt(),
         examples.trim_fmt()

@@ -14,8 +14,9 @@ use crate::text::lowercase_alphanumerics;
 
 /// One student of a project, and the work that they handed in for each part.
 pub struct Participant<'a> {
-    /// The student's name and ids, gathered from every part. `return_as`, which the course site
-    /// needs in order to return feedback, comes only from the last part.
+    /// The student's name and ids, gathered from the results of every part of the project. The name
+    /// under which the course site returns feedback (`Student::return_as`) comes only from the last
+    /// part.
     pub student: Student,
     /// The student's result for each part, in order. `None` means that they handed in nothing for
     /// that part.

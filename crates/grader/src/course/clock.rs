@@ -145,10 +145,12 @@ pub fn parse(text: &str) -> Result<ParsedTime, String> {
         let (clock, name) = time_and_zone(hours, after, half).ok_or(UNREADABLE)?;
         (time, zone) = (Some(clock), name);
     }
+    let parsed = date::parse(day)?;
     Ok(ParsedTime {
+        date: parsed.date,
         time,
         zone,
-        ..date::parse(day)?
+        is_year_implied: parsed.is_year_implied,
     })
 }
 

@@ -38,8 +38,9 @@ pub struct Adjustments {
 }
 
 impl Adjustments {
-    /// Parses the adjustments files, each given as its name and its bytes. `earlier` is the
-    /// `versions` of the previous run. The error message has one line for each mistake.
+    /// Parses the adjustments files, each given as its name and its bytes. `earlier` records which
+    /// version of a student's files each row was first used for, so that a row can be reviewed
+    /// again after the student hands in new files. The error message has one line for each mistake.
     pub fn parse(
         files: &[(String, Vec<u8>)],
         assignment: &Assignment,

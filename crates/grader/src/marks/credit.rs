@@ -107,7 +107,8 @@ impl<'a> Credit<'a> {
                 points(unmarked)
             ),
             CreditBasis::Steps { earning } => format!(
-                "Your search earns {} points for {earning} of the {} steps of the algorithm",
+                "Your search earns {} points for getting {earning} of the {} steps of the \
+                 algorithm right",
                 points(unmarked),
                 SearchStep::ALL.len()
             ),

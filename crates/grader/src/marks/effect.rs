@@ -20,8 +20,8 @@ pub fn reason_for_no_effect(
     let final_score = (adjustment.final_score.as_ref())
         .map(|given| format!("{} sets the final score", given.place));
     let no_score = graded.score.is_none().then(|| {
-        "the submission could not be graded, so it first needs a mark for the whole work \
-         or a final score"
+        "the submission could not be graded, so it has no score to change. Set a mark for the \
+         whole work first"
             .into()
     });
     match decision {

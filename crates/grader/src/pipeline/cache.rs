@@ -35,7 +35,8 @@ pub struct CachedExaminations {
     pub searched: Option<Examination>,
 }
 
-/// One file of the cache, with the key that its contents must match.
+/// The cache file for one submission. `key` is a hash of the inputs to grading, and the file is
+/// used only if it was stored with the same hash.
 pub struct CacheEntry {
     path: PathBuf,
     key: Fingerprint,

@@ -1,6 +1,7 @@
-//! Find-and-replace rules for common mistakes with one language or library, such as a missing `&`
-//! in `scanf`. The rules are listed in `rules.toml`, and a judge may add its own. Each match of a
-//! rule becomes a candidate edit for the repair search.
+//! Find-and-replace rules for common mistakes in the use of a particular language or library, such
+//! as a missing `&` in `scanf`. The rules are listed in `rules.toml`, and a judge (the code that
+//! runs one kind of test case) may add rules for its kind of assignment. Each match of a rule
+//! becomes a candidate edit for the repair search.
 
 use std::ops::Range;
 use std::sync::LazyLock;

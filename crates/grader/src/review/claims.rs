@@ -34,15 +34,18 @@ struct SubmissionClaim {
     until: Timestamp,
 }
 
-/// This run's claims, and the file lock that shows other runs that this run is still alive.
+/// Records which submissions this `grader review` process has open (its claims), so that other
+/// markers are not sent to them. It also holds a file lock that shows other processes that this one
+/// is still running.
 pub struct ClaimLock {
     lock_path: PathBuf,
     lock: Option<File>,
-    /// This run's claims, keyed by the id of the browser page.
+    /// The submission that each of this process's browser pages has open, keyed by the id of the
+    /// browser page.
     own: BTreeMap<String, SubmissionClaim>,
 }
 
-/// A list of claims that have not expired.
+/// The submissions that markers have open at this moment.
 pub struct Claims(Vec<SubmissionClaim>);
 
 impl ClaimLock {
@@ -84,8 +87,9 @@ impl ClaimLock {
         Ok(())
     }
 
-    /// Returns the claims of the other runs, and deletes the files of runs that have ended. A
-    /// damaged file of claims is skipped, because claims do not affect any mark.
+    /// Returns the submissions that other `grader review` processes have open, and deletes the
+    /// files of processes that have ended. A damaged file is skipped, because it does not affect
+    /// any mark.
     pub fn others(&self) -> Claims {
         let entries = fs::read_dir(self.lock_path.with_file_name(""))
             .into_iter()
@@ -108,7 +112,8 @@ impl ClaimLock {
         Claims::live(claims)
     }
 
-    /// Returns the claims of the other runs, and of this run's open pages other than `page`.
+    /// Returns the submissions that are open in any browser page other than `page`, in this process
+    /// or another.
     pub fn all_except_page(&self, page: &str) -> Claims {
         let own = self
             .own

@@ -83,10 +83,10 @@ pub fn progress(session: &MarkingSession) -> MarkingProgress {
     }
 }
 
-/// Chooses and claims the next submission that needs review, and returns a reply that opens it.
-/// `leaving` and submissions that are open elsewhere are never chosen. Submissions with a doubt
-/// come first, grouped by its kind, and then those that only need a mark. Submissions that the
-/// marker skipped come last.
+/// Chooses the next submission that needs review, reserves it for this marker, and returns a reply
+/// that opens it. `leaving` and submissions that are open elsewhere are never chosen. Submissions
+/// with a doubt come first, grouped by its kind, and then those that only need a mark. Submissions
+/// that the marker skipped come last.
 pub fn claim_next(
     session: &mut MarkingSession,
     page: &str,

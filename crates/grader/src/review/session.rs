@@ -197,7 +197,7 @@ impl MarkingSession {
     }
 
     /// Records that `page` has the submission at `index` open, or releases the page's claim if
-    /// `index` is `None`. A read-only class needs no claims.
+    /// `index` is `None`. If the results are read-only, nothing is reserved.
     pub fn claim(&mut self, page: &str, index: Option<usize>) -> io::Result<()> {
         let submission = index.map(|index| &*self.class.results.submissions[index].id);
         match self.class.snapshot {

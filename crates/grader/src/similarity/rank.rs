@@ -38,7 +38,8 @@ struct SharingGroup {
 }
 
 impl Corpus {
-    /// Weighs the fingerprints of the `documents`. `given` is the code that the assignment gives to
+    /// Gives each fingerprint (the hash of a short run of code) in the `documents` a weight, which
+    /// is higher the fewer submissions contain it. `given` is the code that the assignment gives to
     /// every student, which is ignored.
     pub fn new(documents: Vec<Document>, given: Option<&Document>) -> Self {
         let mut holders: HashMap<WindowFingerprint, Vec<usize>> = HashMap::new();

@@ -152,7 +152,8 @@ impl<'a> FileCollector<'a> {
                     .leave_out(&format!("{prefix}{name}"), *reason),
                 TreeNode::UnsafePath => {
                     return Err(format!(
-                        "the path `{prefix}{name}` leads outside the submission's folder"
+                        "the path `{prefix}{name}` points to a place outside the submission's \
+                         folder, which is not allowed"
                     ));
                 }
                 TreeNode::Broken(problem) => return Err(format!("{path} {problem}")),

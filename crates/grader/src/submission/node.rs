@@ -115,9 +115,10 @@ impl ZipEntry {
 pub fn in_plain_words(cause: impl Into<io::Error>) -> io::Error {
     match cause.into() {
         cause if cause.raw_os_error().is_some() => cause,
-        cause if cause.kind() == io::ErrorKind::Unsupported => {
-            io::Error::other("it is packed in an unusual way")
-        }
+        cause if cause.kind() == io::ErrorKind::Unsupported => io::Error::other(
+            "the archive uses a kind of compression that the grader cannot read; make an ordinary \
+             zip file",
+        ),
         _ => io::Error::other("part of it is missing or garbled"),
     }
 }

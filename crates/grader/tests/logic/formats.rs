@@ -214,15 +214,22 @@ fn a_stored_seed_draws_the_stored_cases() {
     assert_eq!(drawn, stored);
 }
 
+/// Asserts that `new` has everything that `old` has. The sentences under `review` and `to_settle`
+/// are not compared word for word, because the grader writes them again from each doubt's fields.
 #[track_caller]
 fn assert_keeps(old: &Value, new: &Value) {
     match (old, new) {
         (Value::Object(old), Value::Object(new)) => {
             for (key, value) in old {
-                assert_keeps(
-                    value,
-                    new.get(key).unwrap_or_else(|| panic!("`{key}` is lost")),
-                );
+                let kept = new.get(key).unwrap_or_else(|| panic!("`{key}` is lost"));
+                match key.as_str() {
+                    "review" => assert_eq!(
+                        value.as_array().map(Vec::len),
+                        kept.as_array().map(Vec::len)
+                    ),
+                    "to_settle" => assert!(kept.as_str().is_some_and(|remedy| !remedy.is_empty())),
+                    _ => assert_keeps(value, kept),
+                }
             }
         }
         (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
@@ -239,6 +246,8 @@ fn doubts_that_were_stored_as_sentences_still_tell_a_routine_mark() {
     let results = Results::open(&repo("fixtures/formats/results-1.json")).unwrap();
     let doubts = &results.submissions[2].examination.doubts;
     assert!(matches!(doubts[0], Doubt::Unclassified { .. }));
+    let stored = read_json(repo("fixtures/formats/results-1.json"));
+    assert_eq!(doubts[0].to_string(), stored["submissions"][2]["review"][0]);
     assert_eq!(
         doubts[1..],
         [Doubt::WaitsForMark {
@@ -296,8 +305,9 @@ fn marks_from_the_browser_open_whole_and_outlast_a_regrade() {
     }
 }
 
-/// `actions-2.jsonl` holds a second marker's actions on `marking-1`. They have the scores that the marker
-/// saw, undos and a redo, a deleted item, an order for the rubric, and a finding that was struck out.
+/// `actions-2.jsonl` holds a second marker's actions on `marking-1`. They have the scores that the
+/// marker saw, undos and a redo, a deleted item, an order for the rubric, and a finding that was
+/// struck out.
 #[test]
 fn actions_of_the_second_format_open_whole() {
     let course = copy_of_course("marking-1");

@@ -13,11 +13,12 @@ const LONGEST_SIDE: usize = 17;
 pub struct Core {
     pub across: Span,
     pub up: Span,
-    /// The tour of the core, in the core's own coordinates.
+    /// The tour of this first tile, in coordinates that count from the tile's own corner.
     pub path: Vec<Point>,
 }
 
-/// How the core divides the board in one direction: a margin, the core, and another margin.
+/// How the core (the first tile of the tour) divides the board in one direction: a margin, the
+/// core, and another margin.
 #[derive(Clone, Copy)]
 pub struct Span {
     pub before: usize,
@@ -26,8 +27,9 @@ pub struct Span {
 }
 
 impl Core {
-    /// Chooses a core and finds its tour. The board must have a tour from `start`. If the board has
-    /// a circuit, the core's tour is a circuit too.
+    /// Chooses a small rectangle around `start` as the first tile (the core), and finds its tour.
+    /// The board must have a tour from `start`. If the board has a circuit, the core's tour is a
+    /// circuit too.
     ///
     /// The choice depends only on nearby edges and on small remainders of the board's size. The
     /// tests of every small board therefore cover every situation that a large board can have.
@@ -98,8 +100,9 @@ fn circuit(size: Size, start: Point, required: &[[Point; 2]]) -> Option<Vec<Poin
 }
 
 impl Span {
-    /// Lists the positions and lengths of a core that covers index `at` on a side of length
-    /// `total`, with the smallest core first.
+    /// Lists the ways to place the first tile (the core) along a side of length `total`, so that it
+    /// covers index `at` and further tiles can fill both margins. `breadth` is the width of those
+    /// tiles. The shortest core comes first.
     fn choices(total: usize, at: usize, breadth: usize) -> impl Iterator<Item = Self> {
         let ears = Lengths::for_breadth(breadth);
         (SHORTEST_SIDE.min(total)..=LONGEST_SIDE.min(total))

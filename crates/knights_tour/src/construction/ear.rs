@@ -38,12 +38,13 @@ const HALF_EAR: [Point; 8] = [
     Point::new(-1, 0),
 ];
 
-/// The lengths that ears of one breadth can have.
+/// The lengths that a tile can have if it is to extend the tour (to be an ear), for one width of
+/// tile.
 #[derive(Clone, Copy)]
 pub struct Lengths {
     shortest: usize,
     step: usize,
-    /// The preferred length. Longer ears mean fewer tiles to store.
+    /// The preferred length of a tile. Longer tiles mean fewer tiles to store.
     usual: usize,
 }
 
@@ -72,8 +73,8 @@ impl Lengths {
         margin == 0 || (margin >= self.shortest && margin.is_multiple_of(self.step))
     }
 
-    /// Returns the lengths of the ears that fill a margin. Every ear but the last has the usual
-    /// length.
+    /// Returns the lengths of the tiles that together fill a margin. Every tile but the last has
+    /// the usual length.
     pub fn fill(self, margin: usize) -> impl Iterator<Item = usize> {
         let usual_ears = margin.saturating_sub(self.shortest) / self.usual;
         let rest = margin - usual_ears * self.usual;
@@ -81,8 +82,8 @@ impl Lengths {
     }
 }
 
-/// Returns an ear's path over a tile that extends the tour towards `heading`. The path begins and
-/// ends on squares of the neighbouring tile.
+/// Returns the path over a tile (an ear) that extends the tour towards `heading`. The path begins
+/// and ends on squares of the neighbouring tile.
 pub fn path(size: Size, heading: Side) -> Vec<Point> {
     let turned = heading.facing_right(size);
     // Searching a long, narrow tile is slow, so such a tile is built by joining several of the
@@ -111,7 +112,7 @@ pub fn path(size: Size, heading: Side) -> Vec<Point> {
         .collect()
 }
 
-/// Returns the one or two ears that cover a tile whose neighbour is on its left.
+/// Returns the one or two paths (ears) that cover a tile whose neighbour is on its left.
 fn block(size: Size) -> Vec<Vec<Point>> {
     if size.rows == 4 {
         return vec![HALF_EAR.to_vec(), HALF_EAR.map(mirror).to_vec()];
@@ -134,8 +135,8 @@ fn block(size: Size) -> Vec<Vec<Point>> {
     ]
 }
 
-/// Returns the squares at which ears are attached to one side of a tile, in that tile's
-/// coordinates.
+/// Returns the squares at which the paths of further tiles (ears) are attached to one side of a
+/// tile, in that tile's coordinates.
 pub fn joints(size: Size, side: Side) -> Vec<Joint> {
     let turned = side.facing_right(size);
     let [before, start, .., end, after] = HALF_EAR;

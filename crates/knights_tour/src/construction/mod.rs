@@ -60,9 +60,9 @@ pub fn solve_circuit(size: Size, start: Point) -> Result<Tour, SolveError> {
 #[derive(Clone, Copy, PartialEq)]
 struct TileKind {
     size: Size,
-    /// The direction in which this tile extends the tour, or `None` for the core.
+    /// The direction in which this tile extends the tour, or `None` for the first tile.
     heading: Option<Side>,
-    /// The sides of this tile to which further ears are attached.
+    /// The sides of this tile to which further tiles are attached.
     ears: [Option<Side>; 4],
 }
 
@@ -70,7 +70,8 @@ struct TileKind {
 #[derive(Clone, Copy)]
 struct Band {
     thickness: usize,
-    /// The side of the core on which this band is, or `None` if it contains the core.
+    /// The side of the first tile (the core) on which this band is, or `None` if it contains that
+    /// tile.
     heading: Option<Side>,
     /// The sides on which there is a band further from the core.
     beyond: [Option<Side>; 2],

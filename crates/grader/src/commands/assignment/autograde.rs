@@ -173,8 +173,9 @@ fn sandbox(root: &Path) -> anyhow::Result<Sandbox> {
         Err(reason) => Sandbox::as_other_user(&[root.join("source"), root.join("results")])
             .with_context(|| {
                 format!(
-                    "students' code cannot be run safely: the sandbox is not available ({reason}), \
-                     and running the code as another user failed too"
+                    "students' code cannot be run safely on this machine. The sandbox is not \
+                     available ({reason}). The grader then tried to run the code under a user \
+                     account with no permissions, and that failed too"
                 )
             }),
     }

@@ -28,9 +28,9 @@ impl CheckTarget {
     /// is the folder argument.
     pub fn find(typed: Option<&Path>, dir: Option<&Path>) -> anyhow::Result<Self> {
         let target = Self::resolve(typed, dir)?;
-        // A student can edit `.grader`, so an instructor who checks that student's folder must be
-        // told where the assignment came from. Skip the note for a plain `grader check` of an
-        // unchanged built-in assignment.
+        // A student can edit the copy of the assignment in their `.grader` folder, so an instructor
+        // who checks their work must be told that this copy is in use. The note is not needed if
+        // the command has no arguments and `.grader` only names a built-in assignment.
         if target.is_recorded && (typed.is_some() || !target.assignment.is_built_in()) {
             print_to_stderr(&one_line(&format!(
                 "note: the assignment `{}` comes from {}, where `grader init` saves it. This is \

@@ -5,8 +5,6 @@
 use jiff::ToSpan;
 use jiff::civil::{Date, date};
 
-use super::ParsedTime;
-
 pub const UNREADABLE: &str =
     "is not a date that the grader can read; write it in the form 2027-01-22 17:00";
 
@@ -35,9 +33,16 @@ const JOINERS: [&str; 18] = [
     "월", "일",
 ];
 
+/// A date that was parsed from text.
+pub struct ParsedDate {
+    pub date: Date,
+    /// Whether the year was not written in full, as in `22/01/27`.
+    pub is_year_implied: bool,
+}
+
 /// Parses a date that has no time of day. An error is the end of a sentence that begins with the
 /// text, such as "is a date that does not exist".
-pub fn parse(text: &str) -> Result<ParsedTime, String> {
+pub fn parse(text: &str) -> Result<ParsedDate, String> {
     let lower = text.to_lowercase();
     let mut words: Vec<&str> = lower.split(|c: char| !c.is_alphabetic()).collect();
     words.retain(|word| !word.is_empty() && !JOINERS.contains(word));
@@ -56,13 +61,10 @@ pub fn parse(text: &str) -> Result<ParsedTime, String> {
     match words.iter().find(|word| !names_the_weekday(word, date)) {
         Some(word) => Err(format!(
             "contains `{word}`, which is neither a month nor that date's weekday; write it in the \
-             form \
-             2027-01-22 17:00"
+             form 2027-01-22 17:00"
         )),
-        None => Ok(ParsedTime {
+        None => Ok(ParsedDate {
             date,
-            time: None,
-            zone: None,
             is_year_implied,
         }),
     }

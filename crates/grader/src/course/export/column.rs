@@ -88,8 +88,8 @@ fn advice(candidates: &[GradeColumn<'_>], request: ExportRequest<'_>) -> String 
         .collect();
     match request.column {
         _ if candidates.is_empty() => format!(
-            "no column has a heading like those of {}'s grade columns. Check that {site} is the \
-             right site, or give the column's full heading with {column}",
+            "the gradebook has no column that looks like a {} grade column. Check that you chose \
+             the right site with {site}, or give the column's full heading with {column}",
             request.site.site()
         ),
         Some(name) => format!(

@@ -7,7 +7,7 @@
 /// The output of the harness for one call.
 #[derive(Default)]
 pub struct HarnessResponse {
-    /// The rest of the `@@call` line.
+    /// The call as source code, such as `board.undo()`. The test code prints it after `@@call`.
     pub code: String,
     /// What the class printed during the call.
     pub printed: Vec<u8>,

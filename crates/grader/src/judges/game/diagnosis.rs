@@ -288,7 +288,7 @@ pub fn missing_board(play: &PlayedGame) -> Option<Finding> {
         Finding::wrong(
             Bug::StartNotMarked,
             format!(
-                "the starting square, {}, looks unvisited on your board",
+                "your printed board shows the starting square, {}, as not visited",
                 square_name(start)
             ),
         )

@@ -21,8 +21,8 @@ super::table::doubt_entries! {
     CannotBeCalled { blocked: usize, cases: usize } => LostPoints,
         "The tests could not call the student's code",
         format!(
-            "The student's code compiles by itself, but {blocked} of {cases} test cases could not \
-             call it. The code may be correct, but use different names or types from the \
+            "The student's code compiles, but {blocked} of {cases} test cases could not \
+             call it. Perhaps the code is correct, and only its names or types differ from the \
              handout's."
         ),
         "Read the student's code. Then run `grader review`, and set a mark for each test group \

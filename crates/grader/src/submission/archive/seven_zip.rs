@@ -53,7 +53,8 @@ fn problem(cause: Error) -> String {
         Error::UnsupportedCompressionMethod(_)
         | Error::Unsupported(_)
         | Error::MaxMemLimited { .. } => {
-            "is a 7z archive that is locked or packed in an unusual way; unpack it, or make a zip \
+            "is a 7z archive that has a password or an unusual kind of compression; unpack it, or \
+             make a zip \
              file instead"
                 .into()
         }

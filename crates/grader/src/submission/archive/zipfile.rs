@@ -61,10 +61,10 @@ pub fn list(
     Ok(top)
 }
 
-/// Guesses the encoding of file names in a non-Latin script. Returns `None` if the names are
-/// probably in zip's default encoding, code page 437, which the detector does not know. In that
-/// encoding a non-ASCII letter usually appears alone, as in `Müller`, whereas in other scripts
-/// whole words are non-ASCII.
+/// Guesses the encoding of file names that are in a non-Latin script, such as Japanese. The guess
+/// is returned only if the names have several non-ASCII letters in a row. Single accented letters,
+/// as in `Müller`, give `None`: such names are probably in zip's default encoding, code page 437,
+/// which the library that guesses encodings does not know.
 fn foreign_encoding(names: &[u8]) -> Option<&'static Encoding> {
     let (text, encoding) = decode_and_name(names);
     let mut runs = text.split(|c: char| c.is_ascii());

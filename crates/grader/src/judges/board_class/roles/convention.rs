@@ -21,7 +21,7 @@ pub struct ClassConvention {
 }
 
 impl ClassConvention {
-    /// Returns every convention, with the common ones first.
+    /// Returns every way of numbering and storing the squares, with the common ones first.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..32).map(|bits| Self {
             is_row_first: bits & 1 == 0,
@@ -32,8 +32,8 @@ impl ClassConvention {
         })
     }
 
-    /// Whether few students use this convention. A rare convention is tried only if some method
-    /// marks the starting square correctly under it.
+    /// Whether few students number and store their squares in this way. A rare convention is tried
+    /// only if some method marks the starting square correctly under it.
     pub fn is_rare(self) -> bool {
         self.is_flipped || self.counts_from_one
     }

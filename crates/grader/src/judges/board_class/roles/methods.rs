@@ -19,9 +19,10 @@ use crate::source::class::{CallForm, ClassOutline};
 /// undo method and move count, but a class needs only one or two.
 const MOST_DRIVERS: usize = 3;
 
-/// Returns `subject` with the convention that fits the class best, and the assessments of the
-/// methods under that convention. `is_zeroed` says whether all the squares of a new board are 0
-/// under a given convention.
+/// Works out how the student's class numbers and stores its squares (its convention), such as
+/// `m_board[y][x]` counted from 0. Returns `subject` with the convention that fits best, and what
+/// testing each method showed under that convention. `is_zeroed` says whether all the squares of a
+/// new board are 0 under a given convention.
 pub fn search<'a>(
     harness: &mut HarnessClient,
     subject: TestedClass<'a>,

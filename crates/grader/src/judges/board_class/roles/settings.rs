@@ -30,7 +30,8 @@ pub struct RolesGroup {
 #[derive(Clone, Copy, Debug)]
 pub struct TopicTask {
     pub topic: ClassTopic,
-    /// Whether a class may leave out this topic. If the class does, the test case is not scored.
+    /// Whether the student's board class may lack this feature, such as the table of moves. If it
+    /// does, the test case is not scored.
     pub is_optional: bool,
 }
 

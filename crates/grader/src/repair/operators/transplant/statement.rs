@@ -305,7 +305,7 @@ fn from_functions<'s>(proposals: &Proposals<'_, 's>) -> Vec<CodeFragment<'s>> {
             false => (
                 if is_expected { 3 } else { 4 } + 2 * u8::from(is_same_class),
                 format!(
-                    "Your program does not call `{}` near this line. Check whether it needs to.",
+                    "A call of `{}` may be missing just before or after this line.",
                     origin.name
                 ),
             ),
