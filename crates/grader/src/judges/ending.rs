@@ -268,6 +268,9 @@ mod tests {
     #[test]
     fn a_refused_allocation_is_out_of_memory() {
         let message = message(Ending::Exited(1), "MemoryError\n");
-        assert_eq!(message.as_deref(), Some("needs more than 512 MB of memory"));
+        assert_eq!(
+            message.as_deref(),
+            Some("the program needs more than 512 MB of memory")
+        );
     }
 }

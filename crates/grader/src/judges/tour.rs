@@ -310,9 +310,9 @@ fn tours_found(judgement: &Judgement, among: &[Case<TourTask>]) -> usize {
 /// Judges one saved output. Returns `None` if the output contains no answer.
 ///
 /// ```
-/// use grader::judges::tour::{Puzzle, Question, verify};
+/// use grader::judges::tour::{Puzzle, TourQuestion, verify};
 ///
-/// let question = Question::new(Puzzle::new(3, 4, 0, 2));
+/// let question = TourQuestion::new(Puzzle::new(3, 4, 0, 2));
 /// let tour = verify(b"1 4 7 10\n8 11 2 5\n3 6 9 12\n", &question).unwrap();
 /// assert_eq!(tour.message, "a valid tour");
 /// assert!(!verify(b"There is no tour.", &question).unwrap().verdict.is_right());

@@ -33,7 +33,7 @@ fn a_failing_solver_is_told_whether_its_board_is_at_fault() {
         let work = Work::new("knights-tour", language);
         work.edit(solver, call, "/* gone */");
         let said = work.check(&[]).expect_code(1).stdout;
-        assert_contains(&said, &format!("so look first in {solver}."));
+        assert_contains(&said, &format!("so look for the bug in {solver} first."));
 
         work.edit(solver, "/* gone */", call);
         work.edit(board, clearing, "");
@@ -41,7 +41,7 @@ fn a_failing_solver_is_told_whether_its_board_is_at_fault() {
         let problem = first_problem(&said);
         assert!(problem.starts_with(&format!("in {board}, ")), "{said}");
         assert_contains(problem, "board.undo();  // goes wrong");
-        assert!(!problem.contains("After that"), "{said}");
+        assert!(!problem.contains("Fix these next"), "{said}");
         let again = problem.split("Run it again: grader ").nth(1).unwrap();
         let words = again.lines().next().unwrap().split(' ');
         let repeated = run(work.grader().args(words)).expect_code(1).stdout;
@@ -121,7 +121,7 @@ fn a_wrong_square_from_a_move_or_an_undo_costs_one_case() {
         let said = work.check(&[]).expect_code(1).stdout;
         assert_contains(&said, group);
         assert_contains(first_problem(&said), "` should return (");
-        assert!(!said.contains("The same goes for"), "{said}");
+        assert!(!said.contains("The same problem happens in"), "{said}");
     }
 }
 
@@ -163,20 +163,23 @@ fn the_calls_that_go_wrong_are_written_as_a_main_that_builds_as_advised() {
         let flags = ["--write-main", main];
         assert_contains(
             &work.check(&flags).expect_code(2).stderr,
-            "no `main` to write",
+            "has nothing to write",
         );
         work.edit(file, line, &line.replace("--", "").replace("= 0", "= 1"));
         let said = work.check(&flags).expect_code(1).stderr;
         let text = std::fs::read_to_string(work.folder().join(main)).unwrap();
         assert_contains(&text, "// goes wrong");
 
-        let advice = said.split_once(" with:\n").expect(&said).1;
+        let advice = said.split_once(":\n  ").expect(&said).1;
         let mut words = advice.lines().next().unwrap().split_whitespace();
         let mut build = Command::new(words.next().unwrap());
         build.args(words).env_remove("CARGO_TARGET_DIR");
         run(build.current_dir(work.folder())).expect_code(0);
 
-        assert_contains(&work.check(&flags).expect_code(2).stderr, "Name a new file");
+        assert_contains(
+            &work.check(&flags).expect_code(2).stderr,
+            "Choose a new file name",
+        );
     }
 }
 
@@ -218,7 +221,10 @@ fn an_endless_loop_that_only_backtracking_meets_is_told_of_early() {
     let spins = "board.undo(); for (volatile int spin = 0; board.cols() == 7;) spin = 1;";
     work.edit("KnightsTour.cpp", "board.undo();", spins);
     let said = work.check(&[]).expect_code(1).stderr;
-    assert_contains(&said, "So far: ✗ 3x7 from (1, 1): still running after");
+    assert_contains(
+        &said,
+        "So far: ✗ 3x7 from (1, 1): the program was still running after",
+    );
 }
 
 #[test]
@@ -233,7 +239,10 @@ fn a_board_without_room_for_the_largest_tour_loses_that_case() {
         let work = Work::new("tourboard", "cpp");
         work.edit("tourboard.h", right, wrong);
         let said = work.check(&[]).expect_code(1).stdout;
-        assert_contains(&said, "Fix this first: a long path goes wrong");
+        assert_contains(
+            &said,
+            "Fix this first: the board goes wrong after many moves",
+        );
         assert_contains(&said, " more moves, and then:");
         assert_contains(&said, "Score: 99 / 100");
     }
@@ -249,7 +258,11 @@ fn a_list_that_holds_a_chessboard_is_not_blamed_for_a_solvers_failure() {
         work.edit("tourboard.h", "m_path[MAX_SIDE * MAX_SIDE]", room);
         work.edit("KnightsTour.cpp", "board.print();", "");
         let said = work.check(&[]).expect_code(1).stdout;
-        assert_eq!(said.contains("a long path goes wrong"), is_blamed, "{said}");
+        assert_eq!(
+            said.contains("the board goes wrong after many moves"),
+            is_blamed,
+            "{said}"
+        );
     }
 }
 
@@ -257,7 +270,7 @@ fn a_list_that_holds_a_chessboard_is_not_blamed_for_a_solvers_failure() {
 fn a_case_that_starts_off_the_board_is_refused_with_the_reason() {
     let work = Work::new("knights-tour", "rust");
     let said = work.check(&["--case", "5x6@9,0"]).expect_code(2).stderr;
-    assert_contains(&said, "5x6@9,0 starts off the board");
+    assert_contains(&said, "5x6@9,0 is off the board");
 }
 
 #[test]
@@ -270,10 +283,13 @@ fn a_solver_that_refuses_every_size_is_led_to_its_input() {
     let said = work.check(&[]).expect_code(1).stdout;
     let problem = first_problem(&said);
     assert!(
-        problem.starts_with("a proper size or start is refused"),
+        problem.starts_with("a valid board size or starting square is rejected"),
         "{said}"
     );
-    assert_contains(problem, "Hint: Print the numbers that you read.");
+    assert_contains(
+        problem,
+        "Hint: Print the numbers that you read, to check them.",
+    );
 }
 
 #[test]
@@ -310,7 +326,7 @@ fn a_method_that_reads_what_another_never_stored_is_not_blamed_alone() {
     work.edit("tourboard.cpp", "m_path[m_visited] = square;", "");
     let line = work.line_of("tourboard.cpp", "::place(");
     let said = work.check(&[]).expect_code(1).stdout;
-    let place = format!("`place` left for it, in tourboard.cpp, lines {line} to ");
+    let place = format!("`place` stored. Its code is in tourboard.cpp, lines {line} to ");
     assert_contains(first_problem(&said), &place);
 }
 
@@ -366,8 +382,8 @@ fn a_refusal_is_shown_with_the_line_that_printed_it() {
 #[test]
 fn a_board_that_is_hard_to_read_costs_nothing_and_gets_a_note() {
     for (right, wrong, note) in [
-        ("{:4}", "{:2}", "Numbers run together"),
-        ("writeln!(f)?;", "", "board is on one line"),
+        ("{:4}", "{:2}", "have no space between them"),
+        ("writeln!(f)?;", "", "whole board on one line"),
         (
             "for y in (0..",
             "writeln!(f, \"{}\", \"   .\".repeat(self.size.cols))?;\nfor y in (0..",

@@ -46,7 +46,10 @@ fn answers_are_recorded_and_an_earlier_one_is_kept() {
     let failure = directory
         .run("assignment record ./task --solutions broken")
         .expect_code(1);
-    assert_contains(&failure.stdout, "fails the case 10 of `public`");
+    assert_contains(
+        &failure.stdout,
+        "fails the test case `10` in the group `public`",
+    );
     assert!(!directory.at("task/cases/2.ans").exists());
 
     directory.run("assignment record ./task").expect_code(0);

@@ -114,10 +114,13 @@ fn a_checker_that_fails_gives_no_score_unless_the_program_crashed() {
         .stdout;
     assert_contains(
         &warnings,
-        "an empty output would leave a student with no score",
+        "an empty output, so a student who printed that would get no score",
     );
 
-    for (checker, cause) in [("pass", "exited with code 0"), ("def", "cannot be built")] {
+    for (checker, cause) in [
+        ("pass", "exited with code 0"),
+        ("def", "cannot be compiled"),
+    ] {
         directory.write("task/check.py", checker);
         let graded = directory.grade().remove(1);
         assert_eq!(graded.score, None);

@@ -35,7 +35,7 @@ fn an_operator_that_does_not_link_is_named_and_the_others_still_count() {
     assert_eq!(marks(&directory.grade()), [("half", Some(60.0), true)]);
     assert_contains(
         &directory.read("out/feedback/half.txt"),
-        "b: this needs `int operator-(N, N)`",
+        "b: this test case needs `int operator-(N, N)`",
     );
 
     directory.write("task/harness/driver.cpp", driver.replace("// ", "// not "));
@@ -58,9 +58,9 @@ fn a_case_that_needs_a_missing_method_fails_even_if_its_output_is_right() {
     )));
     assert_contains(
         &report.stdout,
-        "reverse-several: this needs `void reverse()`",
+        "reverse-several: this test case needs `void reverse()`",
     );
-    assert_contains(&report.stdout, "8 of 10 cases passed");
+    assert_contains(&report.stdout, "8 of 10 test cases passed");
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn a_header_that_was_not_handed_in_is_named_and_no_other_file_is_blamed() {
     let examination = directory.grade().remove(0).examination;
     assert_eq!(
         examination.cases[0].finding.message,
-        "list.h is missing, and the handout asks for it"
+        "the handout asks for the file list.h, but it is missing"
     );
     assert_eq!(examination.doubts, [Doubt::DoesNotBuild]);
 }
@@ -109,7 +109,7 @@ fn a_java_class_is_called_by_the_driver_and_not_by_its_own_main() {
     );
     assert_contains(
         &directory.read("out/feedback/half.txt"),
-        "b: this needs `int minus(int, int)`",
+        "b: this test case needs `int minus(int, int)`",
     );
 }
 

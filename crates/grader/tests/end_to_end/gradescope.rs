@@ -393,7 +393,7 @@ fn what_does_not_fit_in_the_time_is_said_and_a_hidden_doubt_stays_hidden() {
     let (results, said) = machine.grade();
     assert_contains(
         &said,
-        "The autograder's time ran out, so 1 case had no fair run",
+        "autograder ran out of time, so 1 test case could not be run in full",
     );
     assert_eq!(results["score"], 6.0);
     assert_eq!(results["tests"][0]["visibility"], "after_published");

@@ -17,7 +17,7 @@ fn the_workspace_solver_gets_full_marks_on_every_case() {
         "Well done: your program found a tour of 8x8",
     );
     assert!(
-        !outcome.stdout.contains("Unlike the handout"),
+        !outcome.stdout.contains("differs from the handout"),
         "{}",
         outcome.stdout
     );
@@ -35,7 +35,7 @@ fn one_case_can_be_any_board_and_start() {
     assert_contains(&check("3x6@1,1").expect_code(0).stdout, "✓ 3x6 from (1, 1)");
     assert_contains(
         &check("5x6@9,0").expect_code(2).stderr,
-        "5x6@9,0 starts off the board",
+        "5x6@9,0 is off the board",
     );
 }
 
@@ -67,7 +67,7 @@ fn a_program_that_works_only_unoptimised_goes_to_a_person() {
     );
     assert_contains(
         &submission["review"].to_string(),
-        "without optimisation it passes 1 case more, and fails 0",
+        "without optimisation, the program passes 1 more test case and fails 0",
     );
 }
 

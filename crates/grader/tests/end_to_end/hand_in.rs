@@ -48,7 +48,7 @@ fn failing_work_is_zipped_too_and_lateness_is_told() {
     let home = TempDir::new().unwrap();
     write(home.path().join("work/double.py"), "print(5)\n");
     for (year, standing) in [
-        (2999, "It is due"),
+        (2999, "Your work is due"),
         (2001, "days late, unless you have an extension"),
     ] {
         let assignment = format!(

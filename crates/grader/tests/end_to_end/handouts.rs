@@ -70,7 +70,7 @@ fn each_example_is_copied_by_name_and_its_model_answer_passes() {
         assert_contains(&report, "✓ model answer cpp gets full marks");
         assert!(!report.contains("warning"), "{report}");
         assert_eq!(
-            report.contains("whether an answer was stored"),
+            report.contains("only printed a stored answer"),
             name == "no-input"
         );
     }

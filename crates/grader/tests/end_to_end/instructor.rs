@@ -41,7 +41,7 @@ fn built_in_starters_fail_and_model_answers_pass() {
         for language in Assignment::built_in(name).unwrap().starter_languages() {
             assert_contains(
                 &report,
-                &format!("✓ starter {language} builds, and leaves work to do"),
+                &format!("✓ starter {language} compiles, and leaves work for students to do"),
             );
             assert_contains(
                 &report,
@@ -87,7 +87,7 @@ fn a_copy_for_students_has_no_trace_of_hidden_groups_or_answers() {
     let said = copy(leap_year(), home.path(), &["--for-students"])
         .expect_code(0)
         .stdout;
-    assert_contains(&said, "leaving out 1 hidden group");
+    assert_contains(&said, "leaving out 1 hidden test group");
     let public = Assignment::open(home.path()).unwrap();
     assert_eq!(
         public
@@ -117,7 +117,7 @@ fn validate_catches_a_wrong_answer_and_a_starter_that_gives_it_away() {
     let report = validate(&leap_year()).expect_code(0).stdout;
     assert_contains(
         &report,
-        "✓ starter python builds, and leaves work to do: 4 / 8",
+        "✓ starter python compiles, and leaves work for students to do: 4 / 8",
     );
     assert_contains(&report, "✓ model answer python gets full marks: 8 / 8");
 
@@ -133,7 +133,7 @@ fn validate_catches_a_wrong_answer_and_a_starter_that_gives_it_away() {
     assert_contains(&report, "✗ starter python gets full marks");
     assert_contains(
         &report,
-        "✗ model answer hasty gets 6.5 / 8 and fails 1 case",
+        "✗ model answer hasty gets 6.5 / 8 and fails 1 test case",
     );
     assert_contains(&report, "2400 in group `centuries`");
 }

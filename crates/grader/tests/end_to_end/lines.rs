@@ -23,7 +23,7 @@ fn a_swap_that_costs_nothing_is_traced_to_its_line_and_not_to_one_that_makes_up_
     let work = Work::new("knights-tour", "cpp");
     let swapped = "board(cols, rows)";
     let said = assert_led(&work, [SOLVER, "board(rows, cols)", swapped], swapped, 0);
-    assert_contains(&said, "Score: 100 / 100\n\nIt costs no points");
+    assert_contains(&said, "Score: 100 / 100\n\nYou lose no points");
     assert_eq!(said.matches("Score:").count(), 1);
 
     assert_led(&work, [SOLVER, "// A model", "\n\n// A model"], swapped, 0);
@@ -128,6 +128,6 @@ fn a_search_that_never_asks_whether_it_is_done_is_mended() {
         let never_asks = [SOLVER, "if (board.isComplete()) return true;", ""];
         let work = Work::new("knights-tour", "cpp");
         let said = assert_led(&work, never_asks, "for (const Move", 1);
-        assert_contains(&said, "with no test for when it should stop");
+        assert_contains(&said, "always continues past this point");
     }
 }

@@ -86,23 +86,23 @@ fn the_class_is_summed_up(browser: &mut Browser) {
     let page = browser.texts("main").concat();
     for fact in [
         "seed 7",
-        "was not contained",
+        "was not sandboxed",
         "Absent Student",
-        "part of no submission (1)",
+        "not part of any submission (1)",
         "Graded 3 of 3",
     ] {
         assert_contains(&page, fact);
     }
     assert_contains(
         &browser.texts("#review li").join("\n"),
-        "markup It may never",
+        "markup The program may not be using the input",
     );
     let bands = browser.texts("#spread b");
     assert_eq!((bands[0].as_str(), bands[10].as_str()), ("2", "1"));
     assert_contains(&browser.texts("#groups tr").join("\n"), "secret hidden 33%");
     assert_contains(
         &browser.texts("#bugs tr").join("\n"),
-        "The start is ignored 1",
+        "The starting square is ignored 1",
     );
     let rows = browser.texts("#submissions tbody th");
     assert!(
@@ -173,7 +173,7 @@ fn feedback_shows_the_fault(browser: &mut Browser, out: &Path) {
 
 fn feedback_keeps_secrets(out: &Path) {
     let page = fs::read_to_string(out.join("feedback/markup.html")).unwrap();
-    assert_contains(&page, "hidden cases");
+    assert_contains(&page, "hidden test cases");
     let results = Results::open(out).unwrap();
     let staff_only: Vec<String> = results
         .submissions

@@ -94,7 +94,7 @@ fn parts_are_weighted_a_missing_one_is_zero_and_a_doubtful_one_holds_the_mark_ba
         &export.stderr,
         "Fenn, Bo handed in nothing for Part two, which counts as 0",
     );
-    assert_contains(&export.stderr, "Vale, Cy: the part in graded");
+    assert_contains(&export.stderr, "Vale, Cy: the work for the part in graded");
     directory
         .run("export project.toml -o graded/one/grades.csv")
         .expect_code(2);
@@ -140,7 +140,7 @@ fn free_late_days_go_to_the_earlier_deadline_first() {
     );
     assert_contains(
         &feedback,
-        "so 2 days late, less 1 free late day: 1 × 10% of 50",
+        "so 2 days late, minus 1 free late day: 1 × 10% of 50",
     );
 
     let Some(mut browser) = Browser::start() else {
@@ -190,12 +190,12 @@ fn a_student_under_two_names_gets_no_zero_and_a_gradebook_joins_the_names() {
 fn a_mistake_in_the_file_is_shown_at_its_line() {
     let directory = Directory::with(&[("graded/two/results.json", "")]);
     for (old, new, message) in [
-        ("weight = 3", "weight = 0", "a weight is above 0"),
+        ("weight = 3", "weight = 0", "a weight must be above 0"),
         ("weight = 3", "wieght = 3", "did you mean `weight`?"),
         (
             "graded/one",
             "graded/two/",
-            "an earlier part has the same results",
+            "already uses this results folder",
         ),
         ("graded/one", "graded/three", "there is no results.json in"),
     ] {

@@ -292,7 +292,7 @@ fn another_assignments_results_are_kept() {
     course.edit("assignment.toml", "name = \"double\"", "name = \"triple\"");
     assert_contains(
         &run(&mut course.command()).expect_code(2).stderr,
-        "holds the results of `double`",
+        "contains the results of another assignment, `double`",
     );
 }
 

@@ -132,11 +132,11 @@ fn a_repair_earns_a_share_and_shows_the_student_only_the_line() {
     let told = course.read("feedback/one.txt");
     assert_contains(
         &told,
-        "Look at sums.py, line 4\n    4 | while k < n:\n  `k < n` is true only while `k` is smaller.",
+        "Look at sums.py, line 4\n    4 | while k < n:\n  `k < n` is true only when `k` is smaller than `n`.",
     );
     assert_contains(
         &told,
-        "+5  With one slip mended it would earn 20, and 75% of that is 15",
+        "+5  With one small bug fixed, your program would earn 20. You get 75% of that, which is 15",
     );
     assert_contains(&course.read("index.html"), "+ while k &lt;= n:");
     assert!(!told.contains("<=") && !course.read("feedback/one.html").contains("k &lt;="));

@@ -161,11 +161,11 @@ fn each_is_caught_and_explained_and_can_be_made_to_cost_points() {
     );
     assert_contains(
         &class.read("feedback/stored.txt"),
-        "a knight's tour is written out here",
+        "knight's tour is written in the code here",
     );
     assert_contains(
         &class.read("feedback/vector.html"),
-        "this table gets its size while",
+        "this array gets its size while",
     );
 
     let with_penalty = class.grade(&[("side = 15\n\n[[", "side = 15\npenalty = 15\n\n[[")]);

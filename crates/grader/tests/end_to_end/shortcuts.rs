@@ -127,7 +127,10 @@ fn a_search_that_does_not_finish_8x8_is_watched_there() {
         let results = work.check(&["--json", "--case", "8x8@3,3"]).json();
         results["submissions"][0]["notes"].to_string()
     };
-    assert_contains(&notes(), "moves there, and every step of the search held.");
+    assert_contains(
+        &notes(),
+        "moves of your search on that board, and found no mistake.",
+    );
     work.edit("search.py", "0 <= x + dx", "-(rows * cols // 64) <= x + dx");
     let notes = notes();
     assert_contains(&notes, "which is off the board");

@@ -118,7 +118,10 @@ fn init_changes_nothing_where_a_file_is_in_the_way() {
 
     for (words, advice) in [
         ("init knights-tour new", "--lang cpp or --lang rust"),
-        ("init knights-tour new --lang go", "takes no `go`"),
+        (
+            "init knights-tour new --lang go",
+            "does not accept the language `go`",
+        ),
         (
             "init knights-tour new --lang rust --from work",
             "no Rust code in work",
@@ -141,7 +144,7 @@ fn part_two_starts_from_the_students_own_part_one() {
     let said = grader_in(home.path(), "init knights-tour two --lang rust --from one")
         .expect_code(0)
         .stderr;
-    assert_contains(&said, "Left out src/main.rs");
+    assert_contains(&said, "Did not copy src/main.rs");
     assert_eq!(
         [read("two/src/lib.rs"), read("two/src/point.rs")],
         ["// my board", "// my point"]
@@ -163,11 +166,11 @@ fn init_says_when_part_two_lacks_a_finished_part_one() {
         assert!(!init("tourboard one").stdout.contains("earlier part"));
         assert_contains(
             &init("knights-tour bare").stdout,
-            &format!("earlier part over {placeholder}."),
+            &format!("replace {placeholder} with your own code from the earlier part."),
         );
         assert_contains(
             &init("knights-tour early --from one").stderr,
-            "still its starter",
+            "still the unchanged starter code",
         );
         copy_folder(
             &repo(&format!("fixtures/solutions/tourboard/{language}")),
@@ -185,7 +188,7 @@ fn a_gap_in_the_starter_is_no_crash_and_an_error_has_no_rows_of_zeros() {
     let said = grader_in(home.path(), "check one --no-repair")
         .expect_code(1)
         .stdout;
-    assert_contains(&said, "A part is not written yet");
+    assert_contains(&said, "Part of the code is not written yet");
     assert!(!said.contains("crash"), "{said}");
     write(home.path().join("one/src/lib.rs"), "fn");
     let said = grader_in(home.path(), "check one --no-repair")
@@ -249,6 +252,7 @@ fn a_bare_check_knows_an_instructors_own_assignment() {
 
     let first = grader_in(&work, "check").expect_code(1).stdout;
     assert_contains(&first, "Score: 2.5 / 7");
+    assert_contains(&first, "hidden test cases, which are worth 3 more points");
     assert_contains(&first, "Hint: Every fourth year");
     assert_contains(
         &grader_in(&work, repeat_command(&first))
@@ -320,7 +324,7 @@ fn check_refuses_a_folder_that_is_not_one_program() {
         .env("USERPROFILE", home.path());
     assert_contains(
         &run(&mut at_home).expect_code(2).stderr,
-        "holds all of your files",
+        "contains all of your files",
     );
 }
 

@@ -103,7 +103,7 @@ fn the_first_fix_fits_the_screen_and_keys_show_the_rest() {
     terminal.press("l");
     terminal.screen_with("Failing");
     terminal.press("r");
-    terminal.screen_with("No case was fixed or broken");
+    terminal.screen_with("No test case was fixed or broken");
     terminal.press("h");
     terminal.screen_with("Fix this first");
     write(&main, right);

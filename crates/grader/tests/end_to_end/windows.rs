@@ -107,7 +107,7 @@ fn each_assignment_goes_from_its_starter_to_a_zip_with_full_marks() {
         };
         computer.init(assignment);
         let starter = computer.grader("check").expect_code(1).stdout;
-        assert!(!starter.contains("does not build"), "{starter}");
+        assert!(!starter.contains("does not compile"), "{starter}");
 
         computer.copy_model_answer(assignment);
         let handed_in = computer.grader("hand-in").expect_code(0).stdout;
@@ -133,7 +133,10 @@ fn a_missing_undo_is_seen_in_the_search_and_can_be_replayed() {
 fn a_crash_and_an_endless_loop_are_told_apart() {
     for (mistake, told) in [
         ("*(volatile int *)0 = 1;", "an access violation"),
-        ("for (volatile int n = 0; ; n = 1) {}", "still not finished"),
+        (
+            "for (volatile int n = 0; ; n = 1) {}",
+            "had not finished after",
+        ),
     ] {
         let Some(computer) = Computer::with_solver("board.undo();", mistake) else {
             return;

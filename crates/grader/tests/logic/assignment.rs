@@ -148,16 +148,16 @@ fn a_mistake_is_shown_at_its_line_with_what_to_do() {
 #[test]
 fn a_group_that_cannot_work_is_refused() {
     for (old, new, advice) in [
-        ("3x8@3,0", "3x8@0,3", "starts off the board"),
+        ("3x8@3,0", "3x8@0,3", "is off the board"),
         (
             "boards = [\"5x5\"]",
             "boards = [\"4x4\"]",
-            "4x4 has none of the `starts`",
+            "the 4x4 board has no starting square of the kind",
         ),
         (
             "boards = [\"5x5\"]",
             "boards = [\"16x16\"]",
-            "above `max_side`",
+            "longer than `max_side`",
         ),
         ("boards = [\"5x5\"]", "boards = [\"5x5\", \"5\"]", "twice"),
         (
@@ -165,7 +165,7 @@ fn a_group_that_cannot_work_is_refused() {
             "name = \"tours\"",
             "also named `tours`",
         ),
-        ("penalty = 10", "points = 10", "takes `penalty`"),
+        ("penalty = 10", "points = 10", "must have `penalty`"),
         ("[group.convention]", "", "exactly one of"),
     ] {
         assert_contains(&load(source().replacen(old, new, 1)).unwrap_err(), advice);

@@ -234,7 +234,7 @@ fn each_slip_is_caught_and_named() {
             Slip::RepeatsAMove,
             "moves-all-eight",
             Bug::WrongMoves,
-            "lacks the move (-1, 2)",
+            "is missing the move (-1, 2)",
         ),
         (
             Slip::NeverCounts,
@@ -264,7 +264,7 @@ fn each_slip_is_caught_and_named() {
             Slip::NoLimitOnColumns,
             "limit-columns",
             Bug::SizeLimit,
-            "is (15, 16), but neither side",
+            "is (15, 16), but a board must not",
         ),
     ] {
         let graded = check(&[slip]);

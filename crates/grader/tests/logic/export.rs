@@ -144,8 +144,11 @@ fn nothing_is_written_for_the_unreviewed_the_ungraded_or_the_excused() {
     let graded = OutFolder::new("canvas", None, |graded| graded[0].score = None);
     let (changes, said) = graded.changes("canvas", "canvas.csv", &[]);
     assert_eq!(changes, ["4101 6 30", "4103 6 0"]);
-    assert_contains(&said, "no grade for fennbo_4102: it has no score");
-    assert_contains(&said, "no grade for 例示花子_4104: it needs review");
+    assert_contains(&said, "no grade for fennbo_4102: the work has no score");
+    assert_contains(
+        &said,
+        "no grade for 例示花子_4104: the work still needs review",
+    );
     assert_eq!(
         graded
             .changes("canvas", "canvas.csv", &["--include-unreviewed"])
@@ -156,7 +159,10 @@ fn nothing_is_written_for_the_unreviewed_the_ungraded_or_the_excused() {
     let (changes, said) =
         OutFolder::of("canvas").changes("canvas", "canvas.csv", &["--column", "tour board"]);
     assert_eq!(changes, ["4101 5 6", "4103 5 0"]);
-    assert_contains(&said, "fennbo_4102: the gradebook has them excused");
+    assert_contains(
+        &said,
+        "fennbo_4102: the gradebook shows this student as excused",
+    );
 }
 
 #[test]
@@ -186,7 +192,7 @@ fn namesakes_and_another_sites_ids_are_not_guessed_at() {
     assert_eq!(outcome.stdout, sheet.replace("3,A,", "3,A,60"));
     assert_contains(
         &outcome.stderr,
-        "Ada Quill_7301: they cannot be told from someone else",
+        "Ada Quill_7301: two submissions or two students have this name",
     );
 }
 
@@ -215,7 +221,10 @@ fn the_points_possible_are_found_in_a_reworked_gradebook_or_missed_aloud() {
         "Bo Fenn,9.25",
     );
     let bare = graded.export("brightspace", "Name,Lab Points Grade\nBo Fenn,\n", &[]);
-    assert_contains(&bare.stderr, "check that the site's column is out of 100");
+    assert_contains(
+        &bare.stderr,
+        "check that the column on the course site is out of 100",
+    );
     let blank = "Identifier,Grade,Maximum Grade\nParticipant 7301,,\n";
     OutFolder::of("moodle")
         .export("moodle", blank, &[])
@@ -237,14 +246,18 @@ fn a_doubtful_column_is_refused() {
         (
             sheet("Knight's Tour Part 1 (1)", "B+"),
             &[],
-            "say with --column",
+            "Choose one of these with --column",
         ),
         (
             sheet("Knight's Tour (1),Knights tour (2)", ","),
             &[],
-            "say with --column",
+            "Choose one of these with --column",
         ),
-        (sheet("Quiz (1)", "7"), &[], "say with --column"),
+        (
+            sheet("Quiz (1)", "7"),
+            &[],
+            "Choose one of these with --column",
+        ),
         (
             sheet("Knight's Tour 1 (1),Knight's Tour 2 (2)", ","),
             &[],
@@ -253,19 +266,23 @@ fn a_doubtful_column_is_refused() {
         (
             sheet("Lab 12 (1)", ""),
             &["--column", "Lab 1"],
-            "does not name exactly one",
+            "must match exactly one",
         ),
         (
             sheet("Lab (1)", ""),
             &["--column", "ID"],
-            "does not name exactly one",
+            "must match exactly one",
         ),
         (
             sheet("Lab (1)", "\nPoints Possible,,,0"),
             &[],
             "every grade zero",
         ),
-        (sheet("Lab (1)", ""), &["-o", "own.csv"], "never changed"),
+        (
+            sheet("Lab (1)", ""),
+            &["-o", "own.csv"],
+            "cannot be overwritten",
+        ),
         (
             sheet("Lab (1)", "").replace("4102", "9"),
             &[],
@@ -352,6 +369,6 @@ fn results_from_a_newer_grader_are_refused() {
     write(graded.0.path().join("results.json"), r#"{"format": 2}"#);
     assert_contains(
         &run(&mut graded.command("canvas")).expect_code(2).stderr,
-        "newer grader",
+        "newer version of the grader",
     );
 }

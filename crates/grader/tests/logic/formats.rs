@@ -214,8 +214,9 @@ fn a_stored_seed_draws_the_stored_cases() {
     assert_eq!(drawn, stored);
 }
 
-/// Asserts that `new` has everything that `old` has. The sentences under `review` and `to_settle`
-/// are not compared word for word, because the grader writes them again from each doubt's fields.
+/// Asserts that `new` has everything that `old` has. The sentences under `review`, `to_settle` and
+/// `reason` are not compared word for word, because the grader writes them again from stored
+/// values.
 #[track_caller]
 fn assert_keeps(old: &Value, new: &Value) {
     match (old, new) {
@@ -227,7 +228,9 @@ fn assert_keeps(old: &Value, new: &Value) {
                         value.as_array().map(Vec::len),
                         kept.as_array().map(Vec::len)
                     ),
-                    "to_settle" => assert!(kept.as_str().is_some_and(|remedy| !remedy.is_empty())),
+                    "to_settle" | "reason" => {
+                        assert!(kept.as_str().is_some_and(|words| !words.is_empty()))
+                    }
                     _ => assert_keeps(value, kept),
                 }
             }
@@ -401,7 +404,10 @@ fn results_of_a_newer_format_are_refused_and_kept() {
         .arg(out.path())
         .arg(repo("fixtures/class")));
     for outcome in [export, grade] {
-        assert_contains(&outcome.expect_code(2).stderr, "from a newer grader");
+        assert_contains(
+            &outcome.expect_code(2).stderr,
+            "a newer version of the grader",
+        );
     }
     assert_eq!(
         fs::read_to_string(out.path().join("results.json")).unwrap(),

@@ -146,7 +146,7 @@ fn a_game_that_stops_or_refuses_too_much_is_told_so() {
     let finding = |scenario, slip| judged(scenario, HABITS[0], Some(slip), true).finding;
     assert_contains(
         &finding(Visited, Slip::QuitsOnRefusal).detail.unwrap(),
-        "When a move is refused, ask for another.",
+        "When a move is illegal, reject it and ask for another move.",
     );
     assert_eq!(
         finding(LegalMoves, Slip::RefusesTheLastColumn).bug,
@@ -304,7 +304,7 @@ fn mistakes_in_the_games_toml_are_explained() {
             "draw = 9",
             "`draw` cannot be more than `variants`",
         ),
-        ("{row} {col}", "{x} {y}", "{row} and {col}"),
+        ("{row} {col}", "{x} {y}", "one line with {row}, {col}"),
     ] {
         assert_contains(&edited("knights-path", &[(old, new)]).unwrap_err(), wanted);
     }

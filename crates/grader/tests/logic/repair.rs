@@ -315,6 +315,6 @@ fn an_explanation_says_what_the_line_does_now() {
     let source = Source::new("a.c", "int f(int x, int width) { return x <= width; }");
     assert_eq!(
         propose(&[&source])[0].explanation,
-        "`x <= width` is also true when `x` equals `width`, and for every smaller value."
+        "`x <= width` is true when `x` equals `width`, and also when `x` is smaller. Check whether you want both."
     );
 }

@@ -161,7 +161,7 @@ fn what_most_of_the_class_shares_does_not_count() {
     assert_eq!(pairs(&json), [("copier", "student-3", 1.0)]);
     assert_contains(
         json["notes"]["idle"].as_str().unwrap(),
-        "too little is left",
+        "too little code is left",
     );
 }
 

@@ -54,7 +54,7 @@ fn what_happens_around_a_right_answer_costs_nothing() {
     }
     assert_contains(
         &assert_full_marks("aborts-after").notes.concat(),
-        "The answer counts",
+        "The answer still counts",
     );
 }
 

@@ -80,7 +80,7 @@ fn a_fault_is_drawn_and_explained() {
     assert_contains(&shown, "2 |  15  20  [7] 24   3");
     assert_contains(
         &shown,
-        "It goes from (2, 2) to (4, 0): 2 across and 2 down.",
+        "The knight goes from (2, 2) to (4, 0), which is 2 across and 2 down.",
     );
     let json = verify(&output, "--size 5 --start a1 --json")
         .expect_code(1)

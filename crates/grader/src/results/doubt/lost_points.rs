@@ -61,7 +61,7 @@ super::table::doubt_entries! {
     NotProvenWrong { #[serde(flatten)] failed: FailedCases } => LostPoints,
         "The program's answer may have been misread",
         failed.after("The program's answer looked wrong")
-            + " The grader is not certain that it understood the program's output.",
+            + " The grader is not certain that it understood the program correctly.",
         remedies::READ_OUTPUT;
 
     RightAnswerNotCounted { #[serde(flatten)] failed: FailedCases } => LostPoints,

@@ -49,7 +49,7 @@ fn a_students_own_point_wins_in_any_case_and_any_folder() {
     assert_eq!(output(&build, &[]), "7");
     assert_mentions(
         &build.notes,
-        &["the file is include/point.h", "should be <stdio.h>"],
+        &["the file is called include/point.h", "should be <stdio.h>"],
     );
 }
 
@@ -79,7 +79,7 @@ fn copies_and_other_programs_give_way_to_the_files_that_were_asked_for() {
         &[
             "old/KnightsTour.cpp",
             "tourboard - Copy.cpp",
-            "The `main` in tourboard.cpp",
+            "ignored the one in tourboard.cpp",
         ],
     );
 }
@@ -94,7 +94,7 @@ fn a_guess_goes_to_review() {
         ("draft.cpp", WRONG_BODY),
     ]);
     assert_eq!(output(&build, &[]), "42");
-    assert_mentions(&build.doubts, &["draft.cpp broke the build"]);
+    assert_mentions(&build.doubts, &["only after the grader left out draft.cpp"]);
 }
 
 #[test]
@@ -124,7 +124,12 @@ fn a_visual_studio_project_in_utf16_builds_with_notes() {
     assert_eq!(output(&build, &["(1, 20)"]), "42");
     assert_mentions(
         &build.notes,
-        &["stdafx.h", "conio.h", "`void main`", "Only Visual Studio"],
+        &[
+            "stdafx.h",
+            "conio.h",
+            "`void main`",
+            "part of Visual Studio",
+        ],
     );
 }
 
@@ -174,7 +179,7 @@ fn the_linkers_complaints_are_put_in_plain_words() {
     );
     assert_eq!(
         reason(&build(&[HEADER, BODY])),
-        "there is no `main` function"
+        "your program has no `main` function"
     );
 }
 
@@ -222,7 +227,7 @@ fn a_debug_build_names_the_line_at_fault() {
     }
     assert_eq!(
         explain("5"),
-        "In my tour.cpp, line 11, the index 5 is out of range for an array of 5."
+        "In my tour.cpp, line 11, the index 5 is out of range for an array of size 5."
     );
     assert_eq!(
         explain("6"),

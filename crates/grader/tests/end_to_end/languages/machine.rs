@@ -44,7 +44,7 @@ fn a_compiler_that_builds_nothing_is_an_error() {
         &error_of(&cpp_with(
             "build = '{tool} --no-such-flag {sources} -o {program}'",
         )),
-        "fails even on a trivial C++ program",
+        "fails even on the grader's own tiny C++ test program",
     );
 }
 
@@ -55,7 +55,10 @@ fn a_build_over_its_limit_is_the_students() {
     let build = assignment
         .builder(&SANDBOX)
         .build(&sources(&[("main.cpp", &noisy)]), Variant::Optimised);
-    assert_contains(reason(&build.unwrap()), "the build printed too much");
+    assert_contains(
+        reason(&build.unwrap()),
+        "the compiler printed too many messages",
+    );
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn java_runs_from_any_package_and_any_file_name() {
         ("old/Board.java", "class Board { broken }"),
     ]);
     assert_eq!((&*output(&build, &["21"]), build.doubts.len()), ("42", 0));
-    assert_mentions(&build.notes, &["built as Knight.java"]);
+    assert_mentions(&build.notes, &["under the name Knight.java"]);
 }
 
 #[test]

@@ -120,7 +120,7 @@ fn a_struck_out_finding_and_a_settled_review_are_not_in_the_feedback() {
         course.exported("markup");
         course.read("out/feedback/markup.txt") + &course.read("out/feedback/markup.html")
     };
-    let told = ["To fix", "a person is still to look", "? / 10"];
+    let told = ["To fix", "your instructor will review your work", "? / 10"];
     told.iter()
         .for_each(|words| assert_contains(&feedback(), words));
     let served = course.serve("first");
@@ -153,7 +153,7 @@ fn a_comment_whose_line_has_gone_is_listed_and_can_be_removed() {
     );
     course.grade("");
     let page = served.page(&served.query_of("right"));
-    assert_contains(&page, "line 2, which has changed or gone");
+    assert_contains(&page, "line 2, which has since been changed or removed");
     served.act_on("right", "remove-comment", &[("id", &field("id", &page))]);
     assert_eq!(course.exported("right").line_comments, []);
 }

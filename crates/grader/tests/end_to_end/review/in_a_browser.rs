@@ -76,7 +76,7 @@ pub fn said(browser: &mut Browser) -> String {
 fn the_queue_tells_doubts_from_marks(browser: &mut Browser) {
     assert_contains(
         &browser.texts("tbody tr")[0],
-        "broken Lab 1 0 Needs review It does not compile.",
+        "broken Lab 1 0 Needs review The program does not compile.",
     );
     assert_eq!(
         browser.texts("tr:has(.waiting) th"),
@@ -100,7 +100,7 @@ fn an_edited_copy_is_regraded(browser: &mut Browser, course: &Course) {
     browser.type_into("#text-1", RIGHT);
     browser.press("#regrade");
     browser.wait_until_idle();
-    assert_contains(&said(browser), "The copy earns 90");
+    assert_contains(&said(browser), "The edited copy earns 90");
     browser.assert_is_accessible();
     browser.type_into("#penalty", "15");
     browser.keys(&["Enter", "r"]);
@@ -119,7 +119,7 @@ fn students_text_stays_text(browser: &mut Browser, served: &Served) {
         assert_eq!(browser.eval("document.images.length"), 0);
     }
     assert_contains(&browser.texts("#line-1-1").concat(), MARKUP);
-    assert_contains(&browser.texts("#why").concat(), "2 failed cases");
+    assert_contains(&browser.texts("#why").concat(), "2 failed test cases");
     browser.keys(&["j", "j", "c"]);
     browser.say(MARKUP);
     browser.click("#add-comment");
@@ -207,8 +207,8 @@ fn students_get_it_all(course: &Course) {
     let broken = course.read("out/feedback/broken.txt");
     for told in [
         "Names say little (-3 in style)",
-        "With a marker's edit to double.py, it earns 90",
-        "-15  For needing",
+        "After a marker edited double.py, your program earns 90",
+        "-15  Points taken off",
     ] {
         assert_contains(&broken, told);
     }
@@ -219,7 +219,7 @@ fn students_get_it_all(course: &Course) {
     );
     assert_contains(
         &text,
-        "Your marker on double.py, line 2\n    2 | print(input(), ",
+        "Your marker's comment on double.py, line 2\n    2 | print(input(), ",
     );
     assert_contains(&page, "<code>double.py</code>, line 2");
     assert!(!page.contains("<img") && !(text + &page).contains("4321"));

@@ -48,7 +48,7 @@ fn marks_survive_a_copy_from_a_laptop_and_a_conflict_is_asked_about() {
     assert_eq!(browser.texts("#progress"), ["3 of 4 marked"]);
     assert_contains(
         &browser.texts("tbody tr").concat(),
-        "first accepted 100, but second left it at 0",
+        "first accepted 100, but second left the score at 0",
     );
     course.assert_mark("late", 88.0, &[]);
     course.assert_mark("broken", 10.0, &[]);
@@ -123,7 +123,7 @@ fn what_is_typed_outlasts_a_click_a_refusal_and_a_reload_and_accept_saves_it() {
     open(&mut browser, &served, "right");
     add_item(&mut browser, "Untidy", "2");
     set_mark(&mut browser, "work", "900");
-    assert_contains(&said(&mut browser), "is not from 0 to 100");
+    assert_contains(&said(&mut browser), "must be from 0 to 100");
     browser.click("#items .item");
     assert_eq!(
         [browser.value_of("#mark-for"), browser.value_of("#points")],
@@ -199,11 +199,11 @@ fn the_editor_keeps_what_is_typed_and_only_a_regraded_copy_is_taken() {
     browser.type_into("#penalty", "5");
     browser.click("#take-mark");
     assert_contains(&said(&mut browser), "so it was regraded");
-    assert_eq!(browser.texts("#take b"), ["It earns 60"]);
+    assert_eq!(browser.texts("#take b"), ["The copy earns 60"]);
     browser.click("#accept-mark");
     assert_contains(
         &browser.texts("#question-text").concat(),
-        "have not taken its mark",
+        "have not pressed",
     );
     browser.keys(&["Escape"]);
     browser.click("#take-mark");
@@ -213,6 +213,6 @@ fn the_editor_keeps_what_is_typed_and_only_a_regraded_copy_is_taken() {
     set_mark(&mut browser, "group small", "50");
     assert_contains(
         &said(&mut browser),
-        "because the mark is taken from an edited copy",
+        "because the mark comes from a marker's edited copy",
     );
 }

@@ -156,7 +156,7 @@ fn the_export_screen_refuses_an_empty_file_and_a_column_of_sections_and_names_no
                 ("column", "Section"),
                 ("unreviewed", "on"),
             ],
-            "no column is headed",
+            "no column that looks like",
         ),
         (&[], "it needs review"),
     ] {

@@ -124,6 +124,6 @@ fn undo_is_for_this_runs_own_actions_and_redo_reverses_it() {
     assert_contains(&served.post("redo", &[]).body, "nothing to redo");
     let undone = &fields("entry", &served.page(&served.query_of("right")))[1];
     let refused = served.post("redo", &[("on", &served.token("right")), ("entry", undone)]);
-    assert_contains(&refused.body, "another value since");
+    assert_contains(&refused.body, "has since set a different value");
     course.assert_mark("late", 81.0, &[]);
 }

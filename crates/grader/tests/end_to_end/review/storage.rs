@@ -37,7 +37,7 @@ fn a_later_mark_replaces_an_earlier_one_and_can_be_undone() {
         served.act("undo", &[]);
         course.assert_mark("right", score, doubts);
     }
-    assert_contains(&served.post("undo", &[]).body, "done nothing to undo");
+    assert_contains(&served.post("undo", &[]).body, "is nothing to undo");
     for bad in ["11", "-1", "NaN", "lots", ""] {
         let token = served.token("right");
         assert_eq!(
@@ -61,7 +61,7 @@ fn a_stale_page_is_refused_whole() {
     let refused = second.post("mark", &[("on", &late), ("on", &right), ("points", "50")]);
     assert_contains(
         &refused.body,
-        "right has changed since this page showed it, last by first",
+        "right has changed since this page was loaded (the last action was by first)",
     );
     course.assert_mark("right", 94.0, &[]);
     course.assert_mark("late", 80.0, &["waits-for-mark"]);
@@ -89,7 +89,7 @@ fn a_stale_page_is_refused_whole() {
     first.act("item", &change);
     assert_contains(
         &second.post("item", &change).body,
-        "first has changed that item",
+        "first has changed that rubric item",
     );
 }
 
@@ -240,7 +240,10 @@ fn a_mark_that_would_change_nothing_is_refused_with_the_reason() {
     };
     write(course.at("marks.csv"), "id,override,extra\nright,70,5\n");
     let warnings = course.grade("--adjustments marks.csv").stderr;
-    assert_contains(&warnings, "gave 5 for extra points. That is refused");
+    assert_contains(
+        &warnings,
+        "gave 5 for extra points. That decision has no effect",
+    );
     let served = course.serve("first");
     let token = served.token("right");
     let refused = served.post("mark", &[&[("on", &*token)], &style("4")[..]].concat());
@@ -295,7 +298,7 @@ fn an_action_that_is_gone_or_altered_stops_the_grader_and_can_be_got_back() {
         "review out --no-open",
     ] {
         let error = course.run(command).expect_code(2).stderr;
-        assert_contains(&error, "no longer has 1 action by first");
+        assert_contains(&error, "is missing 1 marking action by first");
     }
     // An email program may change the file's extension.
     write(
@@ -337,7 +340,7 @@ fn an_open_page_writes_back_the_marks_of_a_folder_that_was_replaced() {
     served.act_on("right", "mark", &style("4"));
     fs::rename(course.at("out"), course.at("backup")).unwrap();
     course.grade("--roster roster.csv");
-    assert_contains(&served.page(""), "had lost 1 action");
+    assert_contains(&served.page(""), "were missing 1 action");
     course.assert_mark("right", 94.0, &[]);
 }
 

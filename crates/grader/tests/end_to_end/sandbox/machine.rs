@@ -29,7 +29,7 @@ fn a_missing_program_is_our_failure() {
 fn a_program_that_is_ended_from_outside_is_our_failure() {
     for script in ["kill -TERM $$", "kill -HUP $$", "exit 143"] {
         let error = Sandbox::portable().run(&shell(script)).unwrap_err();
-        assert_contains(&error.to_string(), "ended from outside");
+        assert_contains(&error.to_string(), "stopped by another program");
     }
     if let Some(sandbox) = contained() {
         expect(&sandbox, &shell("kill -TERM $$"), Ending::Exited(1));
@@ -182,7 +182,7 @@ fn doctor_tells_what_is_there_and_what_to_install() {
         let report = run(grader().arg("doctor").env_remove("CXX"))
             .expect_code(0)
             .stdout;
-        assert_contains(&report, "✓ Compilers and programs are contained");
+        assert_contains(&report, "✓ Compilers and programs run in a sandbox");
         assert_contains(&report, "✓ C++: /");
     }
     let report = run(without_landlock()

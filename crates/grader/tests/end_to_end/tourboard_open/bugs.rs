@@ -12,7 +12,7 @@ fn a_slip_is_shown_in_the_students_own_names_and_its_repair_makes_the_mark_final
     assert_eq!((graded.score, graded.needs_review), (Some(90.83), false));
     assert_eq!(
         failure.finding.detail.as_deref().unwrap(),
-        "These calls show it:
+        "These calls show the problem:
     TourBoard board(5, 6);
     board.mark(Point(1, 0), 1);
     board.mark(Point(3, 1), 2);
@@ -30,7 +30,7 @@ fn one_slip_costs_a_little_and_is_named() {
         (
             SQUARES,
             &[("p.x < m_cols", "p.x <= m_cols")],
-            "squares: `board.isOnBoard(Point(5, 3))` gives true",
+            "squares: `board.isOnBoard(Point(5, 3))` returns true",
         ),
         (
             SQUARES,
@@ -43,7 +43,7 @@ fn one_slip_costs_a_little_and_is_named() {
         (
             SQUARES,
             &[("p.x >= 0 && ", "")],
-            "squares: `board.isOnBoard(Point(-1, 1))` gives true",
+            "squares: `board.isOnBoard(Point(-1, 1))` returns true",
         ),
         (
             SQUARES,
@@ -56,7 +56,7 @@ fn one_slip_costs_a_little_and_is_named() {
         (
             SQUARES,
             &[("[p.x] != 0", "[p.x] > 1")],
-            "squares: `board.isVisited(Point(1, 0))` gives false",
+            "squares: `board.isVisited(Point(1, 0))` returns false",
         ),
         (
             SQUARES,
@@ -69,12 +69,12 @@ fn one_slip_costs_a_little_and_is_named() {
         (
             SQUARES,
             &[("int y = 0; y < m_rows", "int y = 1; y < m_rows")],
-            "progress: `board.isFull()` gives true",
+            "progress: `board.isFull()` returns true",
         ),
         (
             SQUARES,
             &[("x < m_cols; ++x", "x < m_rows; ++x")],
-            "progress: `board.isFull()` gives",
+            "progress: `board.isFull()` returns",
         ),
         (
             SQUARES,
@@ -109,7 +109,7 @@ fn one_slip_costs_a_little_and_is_named() {
         (
             SQUARES,
             &[(", m_board() {}", " {}")],
-            "zeros: `TourBoard board(5, 5)` leaves m_board[0][0] unset",
+            "zeros: `TourBoard board(5, 5)` leaves m_board[0][0] uninitialised",
         ),
         (
             SQUARES,
@@ -131,7 +131,7 @@ fn one_slip_costs_a_little_and_is_named() {
                     "(Point p) { return true;",
                 ),
             ],
-            "is declared, but never written",
+            "is declared, but never defined",
         ),
         (
             SQUARES,
@@ -139,7 +139,7 @@ fn one_slip_costs_a_little_and_is_named() {
                 "void TourBoard::unmark(Point p) {\n    m_board[p.y][p.x] = 0;",
                 "void unmark(Point p) {",
             )],
-            "`void unmark(Point p)` is declared, but never written",
+            "`void unmark(Point p)` is declared, but never defined",
         ),
         (SQUARES, &[("public:", "")], "add `public:`"),
         (
@@ -150,7 +150,7 @@ fn one_slip_costs_a_little_and_is_named() {
         (
             SQUARES,
             &[("Move(1, 2), ", "Move(2, 2), ")],
-            "moves: `MOVES` lacks the move (1, 2)",
+            "moves: `MOVES` is missing the move (1, 2)",
         ),
         (
             SQUARES,
@@ -187,7 +187,7 @@ fn one_slip_costs_a_little_and_is_named() {
                 "    if (!isLegal(step)) return false;",
                 "    if (!isLegal(step)) return !++m_visited;",
             )],
-            "marking: after `makeMove` has refused a move",
+            "marking: after `makeMove` has rejected a move",
         ),
         (
             OFFSETS,
@@ -210,7 +210,7 @@ fn stubs_earn_little() {
         (
             "assignments/tourboard-open/starter/cpp",
             &[],
-            "nothing makes a board yet",
+            "no constructor or method sets up a new board correctly yet",
         ),
     ];
     assert_all(variants, |score, _| score <= 25.0, failures);

@@ -11,7 +11,7 @@ fn a_right_class_gets_full_marks_unasked() {
             &[],
             "void mark(Point p, int number) marks a square",
         ),
-        (OFFSETS, &[], "void undo() takes a mark back"),
+        (OFFSETS, &[], "void undo() undoes a move"),
         (
             SQUARES,
             &[("[p.y][p.x]", "[p.x][p.y]"), ("[y][x]", "[x][y]")],
@@ -80,7 +80,7 @@ fn a_right_class_gets_full_marks_unasked() {
                 "void ask() { do std::cin >> m_rows >> m_cols; while (m_rows > 15 || m_cols > \
                  15); }\nprivate:",
             )],
-            "void ask() gives a board its size",
+            "void ask() sets the board's size",
         ),
         (
             SQUARES,
@@ -137,7 +137,7 @@ fn a_right_class_gets_full_marks_unasked() {
                     "if (side > 15) std::exit(1);\nreturn side;",
                 ),
             ],
-            "gives a board its size",
+            "sets the board's size",
         ),
         (
             SQUARES,
@@ -153,7 +153,7 @@ fn a_right_class_gets_full_marks_unasked() {
                 PRIVATE,
                 "int &operator[](Point p) { return m_board[p.y][p.x]; }\nprivate:",
             )],
-            "gives a square's number",
+            "returns a square's visit number",
         ),
         (
             SQUARES,
@@ -170,7 +170,7 @@ fn a_right_class_gets_full_marks_unasked() {
                 ("[p.x] = 0;", "[p.x] = 0, --visits;"),
                 ("<iomanip>", "<iomanip>\nint visits;"),
             ],
-            "takes a mark back",
+            "undoes a move",
         ),
         (
             SQUARES,

@@ -12,7 +12,7 @@ fn what_only_a_name_suggests_goes_to_a_person_and_costs_nothing() {
                 "getCols() const { return m_cols",
                 "getCols() const { return m_rows",
             )],
-            "`int getCols() const` gives the number of rows",
+            "`int getCols() const` returns the number of rows",
         ),
         (
             OFFSETS,
@@ -26,7 +26,7 @@ fn what_only_a_name_suggests_goes_to_a_person_and_costs_nothing() {
                 ),
                 ("return m_board[square.y][square.x];", "return 0;"),
             ],
-            "tells whether a square is on the board and no more",
+            "tells whether a square is on the board and does nothing else",
         ),
         (
             SQUARES,
@@ -34,7 +34,7 @@ fn what_only_a_name_suggests_goes_to_a_person_and_costs_nothing() {
                 ("[p.x] != 0", "[p.x] == 0"),
                 ("!isVisited(p)", "isVisited(p)"),
             ],
-            "with the opposite answer to the one that its name suggests",
+            "its answer is the opposite of what its name suggests",
         ),
         (
             OFFSETS,
@@ -42,7 +42,7 @@ fn what_only_a_name_suggests_goes_to_a_person_and_costs_nothing() {
                 "visitNumber(position() + step) == 0",
                 "visitNumber(position() + step) >= 0",
             )],
-            "tells whether a square is on the board and no more",
+            "tells whether a square is on the board and does nothing else",
         ),
         (
             SQUARES,
@@ -59,12 +59,12 @@ fn what_only_a_name_suggests_goes_to_a_person_and_costs_nothing() {
         (
             SQUARES,
             &[("isOnBoard(p) && !isVisited(p)", "isOnBoard(p)")],
-            "is on the board and no more",
+            "is on the board and does nothing else",
         ),
         (
             SQUARES,
             &[("isOnBoard(p) && !isVisited(p)", "!isVisited(p)")],
-            "is visited and no more",
+            "is visited and does nothing else",
         ),
     ];
     assert_all(

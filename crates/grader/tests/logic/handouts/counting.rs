@@ -39,7 +39,7 @@ fn no_tour_may_be_missing_repeated_or_invalid() {
         (
             |tours| drop(tours.pop()),
             Bug::MissedTours,
-            "prints 303 of the 304 tours",
+            "prints only 303 of the 304 tours",
         ),
         (
             |tours| tours[1] = tours[0].clone(),

@@ -91,7 +91,7 @@ fn a_model_answer_shows_which_key_is_wrong() {
 #[test]
 fn keys_that_cannot_be_meant_are_refused() {
     for (name, old, new, advice) in [
-        ("chessboard", r#"board = "8x8""#, "", "say which it is"),
+        ("chessboard", r#"board = "8x8""#, "", "set a fixed size"),
         ("chessboard", "{col} {row}", "{col}", "has no {y}"),
         (
             "chessboard",
@@ -118,7 +118,12 @@ fn keys_that_cannot_be_meant_are_refused() {
             "boards = ['5x5']",
             "`board` is 8x8",
         ),
-        ("square-board", r#"["5x5"]"#, "['5x6']", "given one side"),
+        (
+            "square-board",
+            r#"["5x5"]"#,
+            "['5x6']",
+            "only one number for the board size",
+        ),
         (
             "count-tours",
             "5x5@0,0",
@@ -129,9 +134,14 @@ fn keys_that_cannot_be_meant_are_refused() {
             "no-input",
             "tours = {}",
             "tours = { cases = ['8x8@3,3'] }",
-            "given no start",
+            "has no starting square",
         ),
-        ("no-input", "inputs = []", "", "say what a program gets"),
+        (
+            "no-input",
+            "inputs = []",
+            "",
+            "say what input the program gets",
+        ),
     ] {
         assert_contains(&edited(name, &[(old, new)]).unwrap_err(), advice);
     }
@@ -142,7 +152,8 @@ fn a_handout_that_promises_other_points_is_noticed() {
     let changed = edited("square-board", &[("points = 70", "points = 60")]).unwrap();
     assert_contains(
         &changed.handout_points_warning().unwrap(),
-        "promises 70 points that no group gives and has no row for the 60 of `tours`",
+        "promises 70 points that no group gives and has no row for the 60 points of the group \
+         `tours`",
     );
     let penalty = edited("knights-tour", &[("\npenalty = 10", "\npenalty = 5")]).unwrap();
     assert_contains(

@@ -65,7 +65,7 @@ fn only_a_dead_end_that_follows_the_rule_is_no_fault() {
     assert_wrong(
         &showing(by_first_moves, true),
         Bug::BreaksTheRule,
-        "is not the rule's",
+        "does not follow Warnsdorff's rule",
     );
     assert_eq!(showing(by_first_moves, false).score, Some(0.0));
     let one_short = showing(

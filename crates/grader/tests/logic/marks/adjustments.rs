@@ -133,7 +133,7 @@ fn a_mistake_names_its_line_and_its_cause() {
     let cases: [(&[&str], &str); 12] = [
         (
             &["id,override\nfenbo_4102,1"],
-            "0.csv, line 2: nobody in the class is `fenbo_4102`. Did you mean `fennbo_4102`?",
+            "0.csv, line 2: no student in the class matches `fenbo_4102`. Did you mean `fennbo_4102`?",
         ),
         (
             &["id,override\nAda Quill,1"],
@@ -147,14 +147,14 @@ fn a_mistake_names_its_line_and_its_cause() {
             &["id,due,extension_days\n4102,2027-01-24,1"],
             "conflicts with",
         ),
-        (&["id,override\n4102,950"], "is not from 0 to 100"),
+        (&["id,override\n4102,950"], "must be from 0 to 100"),
         (&["id,mark:style\n4102,NaN"], "is not a number"),
         (&["id,override\n4102,12,5"], "more cells than the header"),
-        (&["id,override\n,5"], "has no id"),
+        (&["id,override\n,5"], "does not name a student"),
         (&["id,style\n4102,5"], "Did you mean `mark:style`?"),
         (&["id,due\n4102,2/3/2027"], "day or the month first"),
         (&["id,due\n4102,2026-01-24"], "before the usual due time"),
-        (&["id,reviewed\n4102,maybe"], "neither yes nor no"),
+        (&["id,reviewed\n4102,maybe"], "must be yes or no"),
     ];
     for (sheets, cause) in cases {
         assert_contains(&grade(&assignment, &class, sheets).unwrap_err(), cause);

@@ -185,7 +185,7 @@ fn a_marker_can_extend_or_settle_lateness() {
 #[test]
 fn a_mistake_in_the_policy_is_shown_at_its_line() {
     for (old, new, advice) in [
-        ("America/New_York", "EST", "does not name a place"),
+        ("America/New_York", "EST", "is not the time zone of a place"),
         ("America/New_York", "London", "\"Europe/London\""),
         ("2027-01-22 17:00", "2027-01-22", "24-hour time"),
         (
@@ -214,7 +214,7 @@ fn a_mistake_in_the_policy_is_shown_at_its_line() {
     for (policy, advice) in [
         (
             POLICY.replace("2027-01-22 17:00", "2027-03-14 02:30"),
-            "skip or repeat",
+            "skipped or repeated",
         ),
         (
             format!("{POLICY}cut_off = \"2027-01-21 17:00\""),

@@ -88,7 +88,8 @@ fn a_crash_is_called_a_crash_with_its_line() {
     );
     assert_eq!(
         sentences(&graded.examination.doubts),
-        "The program crashed in every case. For example, corner: crashed. a.py, line 25: IndexError."
+        "The program crashed in every test case. For example, corner: crashed. a.py, line 25: \
+         IndexError."
     );
 }
 

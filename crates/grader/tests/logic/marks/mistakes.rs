@@ -10,7 +10,7 @@ fn a_row_about_two_people_or_two_dates_is_refused_by_its_line() {
     for (file, wanted) in [
         (
             "id,name,extra\nada,bo,5\n",
-            "line 2: `ada` is ada, but `bo` is bo",
+            "line 2: this row names two different students: `ada` is ada, but `bo` is bo",
         ),
         (
             "id,comment\nada,\"Good\nbo,Fair\"\n",
@@ -18,14 +18,14 @@ fn a_row_about_two_people_or_two_dates_is_refused_by_its_line() {
         ),
         (
             "id,extra\nada,-2\nid,mark:style,comment\n",
-            "line 3: this is a second header",
+            "line 3: this is a second row of headings",
         ),
         (
             "id,due\nada,2027-01-24 noon\n",
-            "line 2: due `2027-01-24 noon` has `noon`",
+            "line 2: due `2027-01-24 noon` contains `noon`",
         ),
         ("id,handed_in\nada,27/01/26 9:00\n", "far from the due date"),
-        ("id,due\nada,2/3/2027\n", "save as .xlsx"),
+        ("id,due\nada,2/3/2027\n", "save the file as .xlsx"),
     ] {
         assert_contains(&grade(&assignment, &class, &[file]).unwrap_err(), wanted);
     }

@@ -84,7 +84,7 @@ fn a_forgotten_flag_changes_no_grade() {
     fs::remove_file(course.file("marks.csv")).unwrap();
     assert_contains(
         &course.grade(&[]).expect_code(2).stderr,
-        "marks.csv, which is gone",
+        "marks.csv, but that file no longer exists",
     );
     write(course.file("other.csv"), "id,mark:style\nada,20\n");
     assert_contains(
@@ -92,7 +92,7 @@ fn a_forgotten_flag_changes_no_grade() {
             .grade(&["--adjustments", "other.csv"])
             .expect_code(0)
             .stderr,
-        "and no longer do",
+        "so they no longer apply",
     );
     assert_eq!(course.score(), Some(95.0));
 }
@@ -149,7 +149,7 @@ fn a_mistake_in_a_table_stops_the_run_before_it_starts() {
     let with_roster = course.grade(&["--roster", "roster.csv", "--adjustments", "bad.csv"]);
     assert_contains(
         &with_roster.expect_code(2).stderr,
-        "or add them to the roster",
+        "or add the student to the roster",
     );
     assert!(!course.file("out").exists());
 }
@@ -197,7 +197,10 @@ fn a_second_round_of_review_keeps_the_first_and_reads_plainly() {
         .expect_code(0)
         .stdout;
     assert_contains(&first, "--adjustments first.csv --adjustments NEW_FILE");
-    assert_contains(&first, "Waiting only for a person's mark: 1 submission.");
+    assert_contains(
+        &first,
+        "Waiting only for marks that are given by hand: 1 submission.",
+    );
     assert!(
         first.contains("  bo: ") && !first.contains("  cy: "),
         "{first}"

@@ -270,7 +270,7 @@ fn a_mistake_in_a_requirement_says_what_to_write() {
     for (keys, advice) in [
         ("check = 'recursive'", "did you mean `recursion`?"),
         ("check = 'type'", "such as `type = \"TourBoard\"`"),
-        ("check = 'recursion'\nside = 15", "no use for `side`"),
+        ("check = 'recursion'\nside = 15", "does not use `side`"),
         (
             "check = 'forbidden'\nnames = ['::']",
             "list what is forbidden",
@@ -278,7 +278,7 @@ fn a_mistake_in_a_requirement_says_what_to_write() {
         ("check = 'recursion'\npoints = 1\npenalty = 1", "not both"),
         (
             "check = 'query'\nquery.cpp = '(jump) @here'",
-            "query is wrong",
+            "not a valid tree-sitter query",
         ),
         (
             "check = 'query'\nquery.cpp = '(goto_statement)'",

@@ -289,7 +289,7 @@ fn a_recursive_function_that_nothing_calls_does_not_count() {
     let seen = result("recursion", &files).seen();
     assert_eq!(
         seen,
-        "search.py line 3: `go` calls itself, but the program never calls it"
+        "search.py line 3: `go` calls itself, but the program never runs that code"
     );
 }
 

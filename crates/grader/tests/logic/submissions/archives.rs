@@ -92,19 +92,23 @@ fn a_bad_archive_affects_only_its_student() {
         (
             "up.zip",
             zip(&[("main.cpp", MAIN), ("a/../../up.cpp", "")]),
-            "leaves its folder",
+            "outside the submission's folder",
         ),
         (
             "up-tar.tgz",
             tarball(&[("../up.cpp", "")]),
-            "leaves its folder",
+            "outside the submission's folder",
         ),
         (
             "absolute.tgz",
             tarball(&[("/nowhere/up.cpp", "")]),
-            "leaves its folder",
+            "outside the submission's folder",
         ),
-        ("drive.zip", zip(&[("C:\\up.cpp", "")]), "leaves its folder"),
+        (
+            "drive.zip",
+            zip(&[("C:\\up.cpp", "")]),
+            "outside the submission's folder",
+        ),
         ("huge.zip", lying_zip(1 << 30), "more than 250 MB"),
         (
             "huge-tar.tar",

@@ -193,7 +193,9 @@ fn renamed_files_get_their_names_back() {
         assert_eq!(submission.paths(), ["KnightsTour.cpp", "tourboard.h"]);
         assert_eq!(
             submission.notes,
-            [format!("{name} was graded as tourboard.h.")]
+            [format!(
+                "The grader treated your file {name} as if it were named tourboard.h."
+            )]
         );
         assert!(submission.doubts.is_empty());
     }
@@ -278,7 +280,8 @@ fn the_other_folder_lends_only_what_is_needed() {
     );
     assert_eq!(
         borrower.notes[0],
-        "Project_1 has no tourboard.h, so TourBoard_Class/tourboard.h was used."
+        "The folder Project_1 has no tourboard.h, so the grader used TourBoard_Class/tourboard.h \
+         instead."
     );
 
     let whole = beside_part_one(&[("Project_1/KnightsTour.cpp", "int main() {}")]);

@@ -133,11 +133,11 @@ fn export_minds_what_else_a_moodle_worksheet_says() {
     let later = worksheet.replace("01-22", "01-26");
     assert_contains(
         &exported(&class, CoursePlatform::Moodle, &later),
-        "have handed in again",
+        "has handed in again",
     );
     let Export { warnings, .. } =
         export::gradebook(&results(&class), request(CoursePlatform::Moodle, None)).unwrap();
-    assert_contains(&warnings.concat(), "tick the import form's box");
+    assert_contains(&warnings.concat(), "tick the box on its import form");
 }
 
 #[test]
@@ -206,7 +206,7 @@ fn other_forms_of_download_reach_the_right_row() {
 #[test]
 fn a_canvas_team_is_pointed_out() {
     let class = read(&["teamred_4101_9001_a.cpp"], Some(CANVAS)).unwrap();
-    assert_contains(&class.warnings.concat(), "If those are teams");
+    assert_contains(&class.warnings.concat(), "these may be teams");
     assert!(
         read(&["oneann_4101_9001_a.cpp"], Some(CANVAS))
             .unwrap()

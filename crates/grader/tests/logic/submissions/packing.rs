@@ -24,7 +24,11 @@ fn an_archive_that_cannot_be_opened_is_named_for_what_it_is() {
         ("a.rar", &b"Rar!\x1a\x07\x01\0"[..], "is a RAR archive"),
         ("a.tar.xz", b"\xfd7zXZ\0\0", "is an xz archive"),
         ("a.tar.bz2", b"BZh91AY", "is a bzip2 archive"),
-        ("a.c.gz", &gzipped.finish().unwrap(), "is one gzipped file"),
+        (
+            "a.c.gz",
+            &gzipped.finish().unwrap(),
+            "is a single compressed file",
+        ),
         ("a.7z", &fixture("work.7z")[..60], "is damaged"),
     ] {
         assert_contains(&one(&[(name, bytes)]).refused.unwrap(), words);

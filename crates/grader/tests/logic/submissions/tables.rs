@@ -68,7 +68,7 @@ fn a_rosters_time_does_not_silently_overrule_the_sites_late() {
     assert!(class.submissions[0].doubts.is_empty());
     assert_contains(
         &class.submissions[1].doubts[0].to_string(),
-        "`2026-01-23 09:00` is on time",
+        "`2026-01-23 09:00`, is on time",
     );
 }
 
@@ -90,12 +90,12 @@ fn a_roster_that_cannot_be_read_names_the_cause() {
         ),
         (
             "ID,Name\n1,Ada\nID,Name,Email\n2,Bo,b@example.edu\n",
-            "line 3: this is a second header",
+            "line 3: this is a second row of headings",
         ),
         ("N\0a\0m\0e\0\n\0", "Save it as CSV UTF-8"),
         (
             &format!("ID\n{}", "1\n".repeat(200_000)),
-            "may have 200000 rows",
+            "limits are 200000 rows",
         ),
     ] {
         assert_contains(&Roster::parse(text.as_bytes()).unwrap_err(), cause);

@@ -78,10 +78,16 @@ fn any_consistent_convention_gets_full_marks_and_is_named() {
         ("top-down from-zero", "prints the first row at the top"),
         (
             "bare row-first top-down from-one",
-            "takes the start's row before its column",
+            "reads the starting square's row before its column",
         ),
-        ("columns-first", "takes the first side as the width"),
-        ("sideways top-down", "takes the first side as the width"),
+        (
+            "columns-first",
+            "reads the number of columns before the number of rows",
+        ),
+        (
+            "sideways top-down",
+            "reads the number of columns before the number of rows",
+        ),
         ("list row-first from-one", "counts rows and columns from 1"),
     ] {
         assert_contains(&assert_full_marks(habits).convention.unwrap(), named);
@@ -124,7 +130,7 @@ fn another_order_of_questions_or_a_detour_is_only_a_note() {
 #[test]
 fn a_dialogue_that_changes_the_task_is_used_and_goes_to_a_person() {
     for (habits, reason) in [
-        ("bare checks-nothing menu", "needs the choice `1`"),
+        ("bare checks-nothing menu", "needs the menu choice `1`"),
         ("bare arguments", "takes arguments"),
     ] {
         let graded = check(habits);

@@ -26,7 +26,7 @@ fn a_bug_is_named_only_if_the_answers_show_it() {
 fn on_the_goal_only_a_wrong_answer_costs_marks() {
     assert_contains(
         &assert_full_marks("skips-8x8").notes.concat(),
-        "That costs nothing",
+        "You lose no points for this",
     );
     assert_eq!(check("wrong-on-8x8").score, Some(90.0));
 }

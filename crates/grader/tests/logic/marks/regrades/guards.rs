@@ -27,12 +27,12 @@ fn a_latecomer_alone_removes_nobody() {
     write(course.file("marks.csv"), "id,mark:style\n");
     assert_contains(
         &course.grade(&[]).expect_code(2).stderr,
-        "To add latecomers",
+        "To add late submissions",
     );
     assert!(course.file("out/feedback/ada.txt").exists());
     assert_contains(
         &course.grade(&["--replace"]).expect_code(0).stderr,
-        "are removed: ada",
+        "does not contain: ada",
     );
 }
 
@@ -81,7 +81,7 @@ fn a_row_with_no_version_is_reopened_until_it_is_touched() {
     for _ in 0..2 {
         assert_contains(
             &course.grade(&[]).expect_code(0).stdout,
-            "The files have changed",
+            "The student's files have changed",
         );
     }
     write(
@@ -156,7 +156,7 @@ fn a_markers_score_settles_a_grader_error() {
         .stderr;
     assert_contains(
         &said,
-        "refused for ada and changes nothing, because the work could not be graded",
+        "no effect on the mark of ada, because the submission could not be graded",
     );
     for column in ["override", "before_lateness"] {
         write(course.file("marks.csv"), format!("id,{column}\nada,70\n"));
