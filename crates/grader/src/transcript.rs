@@ -100,9 +100,9 @@ fn search(candidates: &mut AnswerCandidates) {
     }
 }
 
-/// Returns a size that the searches can work with: it has at least one square, and its coordinates
-/// fit in an `i32`. A test case may ask for an empty size such as 0x0. That becomes 8x8, so that
-/// any board printed in reply is still found.
+/// Returns a size that is safe to use when scanning the output for a board: it has at least one
+/// square, and its coordinates fit in an `i32`. A test case may ask for an empty size such as 0x0.
+/// That becomes 8x8, so that any board printed in reply is still found.
 fn readable(size: Size) -> Size {
     const MOST: usize = i32::MAX as usize;
     match size.area() {

@@ -18,11 +18,11 @@ pub fn report() {
     println!("\nReading and judging one output");
     let small = Size { rows: 5, cols: 5 };
     let repeated = |text: &str| text.repeat(FLOOD_BYTES / text.len()).into_bytes();
-    let mut dice = SeededRandom::new("noise");
+    let mut rng = SeededRandom::new("noise");
     let floods = [
         (
             "10 MB of noise",
-            (0..FLOOD_BYTES).map(|_| dice.below(256) as u8).collect(),
+            (0..FLOOD_BYTES).map(|_| rng.below(256) as u8).collect(),
         ),
         ("10 MB of prompts", repeated("Invalid input, try again: ")),
         ("10 MB of digits", repeated("1 ")),

@@ -8,7 +8,7 @@ use super::diagnostics::{DiagnosticKind, Diagnostics};
 use super::plan::BuildPlan;
 use super::sources::Sources;
 use crate::source::class::{ClassOutline, find_class};
-use crate::source::{self, Family, OURS, Source, is_header};
+use crate::source::{self, Family, GRADER_FOLDER, Source, is_header};
 use crate::text::path;
 
 pub use calls::{CLASS_PART, part_of_call};
@@ -28,7 +28,7 @@ pub fn placeholder(sources: &Sources, class: &str, is_asked_for: impl Fn(&str) -
     let holder = holders.min_by_key(|source| (!is_asked_for(&source.path), source.path.len()));
     let include = holder.map_or(String::new(), |holder| include(&holder.path));
     Source::new(
-        format!("{OURS}/harness/harness.cpp"),
+        format!("{GRADER_FOLDER}/harness/harness.cpp"),
         format!("{include}int main() {{}}\n"),
     )
 }
@@ -71,7 +71,7 @@ pub fn prepare(plan: &mut BuildPlan, class: &str) {
         *harness = Source::new(&harness.path, text);
     }
     sources.files.push(Source::new(
-        format!("{OURS}/harness/trials.h"),
+        format!("{GRADER_FOLDER}/harness/trials.h"),
         include_str!("class/trials.h"),
     ));
     plan.class = Some(outline);

@@ -11,7 +11,7 @@ use super::language::Language;
 use super::plan::BuildPlan;
 use super::template::Template;
 use super::toolchain::Toolchain;
-use crate::source::{Family, OURS};
+use crate::source::{Family, GRADER_FOLDER};
 
 /// The values of a command's placeholders, such as `{tool}` and `{main}`.
 pub struct Placeholders<'a> {
@@ -33,7 +33,7 @@ pub struct CommandLine {
 
 /// Returns the value of `{output}`: the subfolder for the files that a build produces.
 pub fn output_in(folder: &Path) -> PathBuf {
-    folder.join(OURS).join("output")
+    folder.join(GRADER_FOLDER).join("output")
 }
 
 /// Returns the value of `{program}`: the path of the compiled executable.

@@ -2,7 +2,7 @@
 //! These files are copied into the working folder of every run.
 
 use super::sources::Sources;
-use crate::source::{OURS, Source};
+use crate::source::{GRADER_FOLDER, Source};
 use crate::text::{SourceFile, path};
 
 /// Returns the data files to copy into a run's working folder, with paths relative to that folder.
@@ -13,7 +13,8 @@ pub fn files_for_runs(sources: &Sources) -> Vec<SourceFile> {
     let below_top = home.rmatch_indices('/').map(|(at, _)| &home[..=at]);
     let texts = sources.files.iter().map(Source::text);
     let mut wanted = Vec::from_iter(&sources.other_files);
-    wanted.retain(|file| !file.path.starts_with(OURS) && may_be_opened(file, texts.clone()));
+    wanted
+        .retain(|file| !file.path.starts_with(GRADER_FOLDER) && may_be_opened(file, texts.clone()));
     let mut files: Vec<SourceFile> = Vec::new();
     for folder in below_top.chain([""]) {
         for file in &wanted {

@@ -16,7 +16,7 @@ use regex::Regex;
 use super::diagnostics::{Diagnostic, Diagnostics};
 use super::plan::BuildPlan;
 use super::sources::Sources;
-use crate::source::{Grammar, OURS, Source};
+use crate::source::{GRADER_FOLDER, Grammar, Source};
 use table::{FIX_TABLE, Fix, FixAction, FixCost, FreeFix, stand_in_text};
 
 /// The number of errors that are looked up in the table. Later errors mostly follow from earlier
@@ -72,7 +72,7 @@ fn make_fix(fix: &Fix, free: &FreeFix, error: &Diagnostic, plan: &mut BuildPlan)
 fn include(plan: &mut BuildPlan, files: &[String]) -> Option<()> {
     let before = plan.flags.len();
     for file in files {
-        let path = format!("{OURS}/stand-ins/{file}");
+        let path = format!("{GRADER_FOLDER}/stand-ins/{file}");
         if plan.sources.get(&path).is_none() {
             plan.flags.extend(["-include".into(), path.clone()]);
             (plan.sources.files).push(Source::new(path, stand_in_text(file)));

@@ -7,7 +7,7 @@
 
 use super::language::Language;
 use super::plan::BuildPlan;
-use crate::source::{Family, OURS, Source, words};
+use crate::source::{Family, GRADER_FOLDER, Source, words};
 
 pub const CASE_RUNNER: &str = "GraderCases";
 /// The marker that the Java case runner prints after each test case that ended normally.
@@ -53,7 +53,7 @@ pub fn add_case_runner(plan: &mut BuildPlan, language: &Language) {
             .iter()
             .any(|file| words(file.code()).any(is_lasting));
     if plan.has_case_runner {
-        let path = format!("{OURS}/{CASE_RUNNER}.java");
+        let path = format!("{GRADER_FOLDER}/{CASE_RUNNER}.java");
         sources
             .files
             .push(Source::new(&path, include_str!("java/GraderCases.java")));

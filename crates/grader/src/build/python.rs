@@ -9,7 +9,7 @@ use std::path::Path;
 use regex::Regex;
 
 use super::plan::BuildPlan;
-use crate::source::{OURS, Source};
+use crate::source::{GRADER_FOLDER, Source};
 use crate::text::{SourceFile, path, pattern};
 
 const AT_STARTUP: &str = include_str!("python/sitecustomize.py");
@@ -28,7 +28,7 @@ pub fn prepare(plan: &mut BuildPlan) {
     // Each import slows down every run, so add one only if the program seems to need it.
     if any_file_matches(&USES_PROCESSES) {
         startup += "import grader_semaphores\n";
-        let path = format!("{OURS}/grader_semaphores.py");
+        let path = format!("{GRADER_FOLDER}/grader_semaphores.py");
         sources.other_files.push(SourceFile::new(path, SEMAPHORES));
     }
     if any_file_matches(&USES_RANDOM) {
@@ -44,7 +44,7 @@ pub fn prepare(plan: &mut BuildPlan) {
             );
         }
     }
-    let path = format!("{OURS}/sitecustomize.py");
+    let path = format!("{GRADER_FOLDER}/sitecustomize.py");
     sources.other_files.push(SourceFile::new(path, startup));
 }
 
@@ -63,7 +63,7 @@ fn declare_utf8(source: &mut Source) {
 /// of a `set` the same in every run.
 pub fn environment(folder: &Path) -> [(OsString, OsString); 2] {
     [
-        ("PYTHONPATH".into(), folder.join(OURS).into()),
+        ("PYTHONPATH".into(), folder.join(GRADER_FOLDER).into()),
         ("PYTHONHASHSEED".into(), "0".into()),
     ]
 }

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use crate::results::Doubt;
-use crate::source::{Family, Include, OURS, Source, has_main, includes, is_header};
+use crate::source::{Family, GRADER_FOLDER, Include, Source, has_main, includes, is_header};
 use crate::text::{SourceFile, path};
 
 #[derive(Clone, Debug, Default)]
@@ -13,7 +13,7 @@ pub struct Sources {
     /// The `KEY` of the submission's `[language.KEY]` table, such as `cpp`.
     pub language: String,
     /// All of the source files. Those that the assignment supplies, including its test code, have
-    /// paths under [`OURS`].
+    /// paths under [`GRADER_FOLDER`].
     pub files: Vec<Source>,
     /// The files that are not source code. A source file may still include or open them.
     pub other_files: Vec<SourceFile>,
@@ -123,7 +123,7 @@ impl Sources {
     /// Returns the main source file of the grader's test code, or `None` if the assignment has no
     /// test code. Of several files, the one named `main`, `driver` or `harness` is preferred.
     pub fn harness(&self) -> Option<&Source> {
-        let prefix = format!("{OURS}/harness/");
+        let prefix = format!("{GRADER_FOLDER}/harness/");
         let mut bodies = (self.files.iter())
             .filter(|source| source.path.starts_with(&prefix) && !is_header(&source.path));
         let named_main = bodies.clone().find(|source| {

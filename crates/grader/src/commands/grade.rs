@@ -109,7 +109,8 @@ fn next_step(outcome: &grading_run::GradingOutcome, out: &Path) -> String {
         .collect();
     format!(
         "To review {} in the browser: grader review {}\n\
-         Or copy {template} to a new file in another folder, write yes under `reviewed` for each \
+         Or copy {template} to a file of your own outside the results folder, write yes under \
+         `reviewed` for each \
          score that you accept, and grade again with {in_use}--adjustments NEW_FILE\n",
         counted(waiting, "submission"),
         shell_word(&out.to_string_lossy())

@@ -43,8 +43,8 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
         let own = earlier_work(earlier, &assignment, language)?;
         if is_untouched(&own, earlier, key) {
             warn(&format!(
-                "the code in {} is still the unchanged starter code. Finish that part first, \
-                 because this part cannot work without it.",
+                "the code in {} is still the unchanged starter code. Finish the earlier \
+                 assignment first, because this one uses its code.",
                 earlier.display()
             ));
         }

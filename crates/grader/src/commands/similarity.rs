@@ -101,7 +101,7 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
         print(&format!("{json:#}\n"))?;
     } else {
         print(&format!(
-            "{}\nRead the pairs side by side in {}\n",
+            "{}\nTo compare each pair of similar submissions side by side, open {}\n",
             summary(&comparison),
             path.display()
         ))?;

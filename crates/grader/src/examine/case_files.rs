@@ -7,7 +7,7 @@
 
 use crate::judges::{CaseFiles, Input};
 use crate::sandbox::{AfterInput, Ending, Job, Limits, Purpose, Run};
-use crate::source::OURS;
+use crate::source::GRADER_FOLDER;
 use crate::text::SourceFile;
 
 /// The most input lines that are typed one at a time. The sandbox waits for the program to ask for
@@ -23,7 +23,7 @@ pub fn with_input(mut job: Job, input: &Input, limits: Limits, names: &CaseFiles
     let (mut typed, mut after_input) = (input.lines.clone(), input.after);
     let mut given = input.files.clone();
     if names.input.is_none() && is_too_long_to_type(input) {
-        job.stdin_file = Some(format!("{OURS}-input"));
+        job.stdin_file = Some(format!("{GRADER_FOLDER}-input"));
     }
     if let Some(name) = names.input.as_ref().or(job.stdin_file.as_ref()) {
         let text = String::from_iter(typed.drain(..).map(|line| line + "\n"));

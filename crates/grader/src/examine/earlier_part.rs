@@ -8,7 +8,7 @@ use super::examiner::Examiner;
 use crate::assignment::Assignment;
 use crate::build::{Sources, mentions_all_harness_names};
 use crate::results::{Bug, EarlierPart, Examination, Finding, Verdict};
-use crate::source::{OURS, has_main, is_header};
+use crate::source::{GRADER_FOLDER, has_main, is_header};
 use crate::submission::{Submission, choose_sources};
 use crate::text::{SourceFile, joined};
 
@@ -76,7 +76,7 @@ fn compiled_for_every_case(class_results: &Examination) -> bool {
 /// Lists the class's source files for a sentence, leaving out headers and the grader's own files.
 fn files_of(class: &Sources) -> String {
     let mut files = Vec::from_iter(class.in_use.iter().chain([&class.main]).cloned());
-    files.retain(|path| !path.starts_with(OURS) && !is_header(path));
+    files.retain(|path| !path.starts_with(GRADER_FOLDER) && !is_header(path));
     files.dedup();
     joined(&files).unwrap_or_else(|| "its header".into())
 }

@@ -202,7 +202,9 @@ fn leak(site: &AllocationSite, blocks: Option<usize>, case: &str) -> Finding {
         }
     };
     let message = format!("the memory that is allocated in {file}, line {line} is never freed");
-    let detail =
-        format!("{line} | {code}\nIn {case}, the program ended with {amount} not freed.\n{advice}");
+    let detail = format!(
+        "{line} | {code}\nIn {case}, {amount} that this line allocated had not been freed when \
+         the program ended.\n{advice}"
+    );
     (Finding::wrong(Bug::MemoryLeak, one_line(&message)).with_detail(detail)).proven_if(true)
 }

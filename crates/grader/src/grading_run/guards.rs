@@ -123,7 +123,7 @@ pub fn ensure_class_is_kept(
     );
     if !gone.is_empty() {
         let warning = format!(
-            "removing the results of {count} that this download does not contain: {}",
+            "deleting the earlier results of {count} that the new download no longer contains: {}",
             list(&gone)
         );
         progress(GradingEvent::Warning(warning));

@@ -319,7 +319,9 @@ fn parse(line: &str, number: usize, path: &Path) -> anyhow::Result<Option<Ledger
                 .is_ok_and(|line| line.format > FORMAT) =>
         {
             bail!(
-                "{}, line {number}, is damaged: {cause}. Copy that file again, or remove the line",
+                "{}, line {number}, is damaged: {cause}. Get a new copy of that file from the \
+                 marker who wrote it. If you delete the line instead, the marking action on it is \
+                 lost",
                 path.display()
             )
         }

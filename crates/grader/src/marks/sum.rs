@@ -9,8 +9,8 @@ pub fn round(points: f64) -> f64 {
     (points * 100.0).round() / 100.0 + 0.0
 }
 
-/// A running score. `total` is always the sum of the groups plus the changes in `steps`, to the
-/// hundredth.
+/// A score that is being added up. `total` is always the points of the test groups plus each later
+/// addition or deduction in `steps`, rounded to two decimal places.
 pub struct Sum {
     pub total: f64,
     pub steps: Vec<ScoreStep>,

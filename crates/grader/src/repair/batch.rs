@@ -56,11 +56,11 @@ pub fn build<E>(
         };
         let Build {
             program,
-            diagnostics: said,
+            diagnostics,
             ..
         } = build(&copy, variant)?;
         let is_in_an_edit = |file: &BatchFile| {
-            file.origins_of_errors(&said)
+            file.origins_of_errors(&diagnostics)
                 .any(|origin| matches!(origin, LineOrigin::Edit(_)))
         };
         let is_alone = edits.iter().all(|(_, edit)| edit.unit.is_none());
@@ -76,7 +76,11 @@ pub fn build<E>(
         if program.is_ok() || is_alone {
             return Ok(program.ok());
         }
-        let blamed = Vec::from_iter(files.iter().flat_map(|file| file.uncompilable_edits(&said)));
+        let blamed = Vec::from_iter(
+            files
+                .iter()
+                .flat_map(|file| file.uncompilable_edits(&diagnostics)),
+        );
         edits.retain(|(number, _)| !blamed.contains(number));
         // A compiler may report only a few errors at a time, so later attempts also drop the less
         // likely half of the edits.
@@ -132,8 +136,9 @@ fn merged(changes: &[source::TextEdit], insertions: &[source::TextEdit]) -> Vec<
 }
 
 impl<'a> BatchFile<'a> {
-    /// Rewrites `source` to contain its share of the `edits`. `place` is the file's index in the
-    /// program, which gives its Java helper class a unique name.
+    /// Rewrites `source` to contain those of the `edits` that belong to this file. `place` is the
+    /// file's index in the program. In Java, each rewritten file gets an extra class, and the index
+    /// makes its name unique.
     fn new(source: &'a Source, place: usize, edits: &[NumberedEdit<'a>]) -> Self {
         let runtime = CountingRuntime::of(source, place);
         let own = edits
@@ -231,16 +236,18 @@ impl<'a> BatchFile<'a> {
         self.origins.extend(text.matches('\n').map(|_| origin));
     }
 
-    fn origins_of_errors(&self, said: &Diagnostics) -> impl Iterator<Item = LineOrigin> {
-        let places = said.errors().filter_map(|error| error.place.as_ref());
+    fn origins_of_errors(&self, diagnostics: &Diagnostics) -> impl Iterator<Item = LineOrigin> {
+        let places = diagnostics
+            .errors()
+            .filter_map(|error| error.place.as_ref());
         let lines = places.filter(|place| place.file == self.source.path);
         lines.filter_map(|place| self.origins.get(place.line.checked_sub(1)?).copied())
     }
 
     /// Returns the numbers of the edits that probably caused the compiler's errors in this file.
-    fn uncompilable_edits(&self, said: &Diagnostics) -> BTreeSet<usize> {
+    fn uncompilable_edits(&self, diagnostics: &Diagnostics) -> BTreeSet<usize> {
         let (mut blamed, mut suspected) = (BTreeSet::new(), BTreeSet::new());
-        for origin in self.origins_of_errors(said) {
+        for origin in self.origins_of_errors(diagnostics) {
             match origin {
                 LineOrigin::Edit(number) => blamed.extend([number]),
                 LineOrigin::Own(offset) => suspected.extend(self.suspects_near(offset)),

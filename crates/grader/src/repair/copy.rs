@@ -9,7 +9,7 @@ use super::edit::{CandidateEdit, applied};
 use crate::assignment::Assignment;
 use crate::build::Sources;
 use crate::results::RepairEdit;
-use crate::source::{Family, OURS, Source};
+use crate::source::{Family, GRADER_FOLDER, Source};
 use crate::submission::choose_sources;
 use crate::text::{SourceFile, one_line, printable};
 
@@ -81,7 +81,7 @@ impl<'a> EditedProgram<'a> {
             .sources
             .other_files
             .iter()
-            .filter(|file| !file.path.starts_with(OURS))
+            .filter(|file| !file.path.starts_with(GRADER_FOLDER))
             .cloned();
         let kept = Vec::from_iter(
             own.chain(others)

@@ -19,9 +19,11 @@ struct CompileFixes<'s> {
 }
 
 /// Returns the edits that might fix the first error in the compiler's output, most likely first.
-pub fn propose(sources: &[&Source], said: &Diagnostics) -> Vec<CandidateEdit> {
-    let own = said.errors().find(|error| error.is_in_students_file());
-    let Some(error) = own.or(said.errors().next()) else {
+pub fn propose(sources: &[&Source], diagnostics: &Diagnostics) -> Vec<CandidateEdit> {
+    let own = diagnostics
+        .errors()
+        .find(|error| error.is_in_students_file());
+    let Some(error) = own.or(diagnostics.errors().next()) else {
         return Vec::new();
     };
     let (mut edits, mut nearby) = (Vec::new(), operators::propose(sources, ""));
@@ -35,7 +37,7 @@ pub fn propose(sources: &[&Source], said: &Diagnostics) -> Vec<CandidateEdit> {
             .place
             .as_ref()
             .filter(|place| place.file == source.path);
-        fixes.add_compiler_suggestions(said);
+        fixes.add_compiler_suggestions(diagnostics);
         fixes.add_parser_fixes();
         fixes.add_signature_fixes(sources);
         if let Some(line) = place.map(|place| place.line) {
@@ -106,8 +108,8 @@ impl CompileFixes<'_> {
         before.map(str::len).sum::<usize>() + column.saturating_sub(1)
     }
 
-    fn add_compiler_suggestions(&mut self, said: &Diagnostics) {
-        for fix in said.fixes.iter().take(3) {
+    fn add_compiler_suggestions(&mut self, diagnostics: &Diagnostics) {
+        for fix in diagnostics.fixes.iter().take(3) {
             let own = fix
                 .iter()
                 .filter(|one| path::same_name(&one.file_name, &self.source.path));

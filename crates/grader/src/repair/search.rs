@@ -267,10 +267,10 @@ impl<'a> RepairRound<'_, 'a> {
     /// Tries edits on a program that does not compile, and confirms each edit that makes it
     /// compile.
     fn try_fixes(&mut self) -> Result<(), RepairStopped> {
-        let said = self
+        let diagnostics = self
             .build(self.original, Variant::Draft, false)?
             .diagnostics;
-        for fix in fixes::propose(&self.original.files(), &said)
+        for fix in fixes::propose(&self.original.files(), &diagnostics)
             .into_iter()
             .take(MOST_FIXES)
         {
@@ -284,7 +284,8 @@ impl<'a> RepairRound<'_, 'a> {
             let build = self.build(&copy, Variant::Draft, false)?;
             if build.program.is_ok() {
                 self.confirm(&fix)?;
-            } else if self.furthest_edit.is_none() && gets_further(&build.diagnostics, &said) {
+            } else if self.furthest_edit.is_none() && gets_further(&build.diagnostics, &diagnostics)
+            {
                 self.furthest_edit = Some((0, fix));
             }
         }
@@ -411,8 +412,8 @@ impl<'a> RepairRound<'_, 'a> {
 /// Returns whether an edit made progress with the compiler: the first error is in another file or
 /// at least two lines later, and the number of errors has not grown.
 fn gets_further(now: &Diagnostics, before: &Diagnostics) -> bool {
-    let [first_now, first_before] =
-        [now, before].map(|said| said.errors().find_map(|error| error.place.as_ref()));
+    let [first_now, first_before] = [now, before]
+        .map(|diagnostics| diagnostics.errors().find_map(|error| error.place.as_ref()));
     let is_later = first_now
         .zip(first_before)
         .is_some_and(|(now, before)| now.file != before.file || now.line > before.line + 1);

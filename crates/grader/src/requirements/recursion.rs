@@ -91,13 +91,14 @@ pub fn with_trace(from_source: CheckOutcome, search: &SearchReport) -> CheckOutc
         )),
         (Some(false), _) if from_source.met != Some(false) && search.not_followed.is_none() => {
             at_the_step(CheckOutcome::unmet(
-                "the grader saw no recursive search when it ran the program",
+                "when the grader ran the program, it saw no recursive call while the knight moved",
             ))
         }
         (Some(false), Some(true)) => CheckOutcome {
             met: None,
             message: format!(
-                "{}, but the grader saw no recursive search when it ran the program",
+                "{}, but when the grader ran the program, it saw no recursive call while the \
+                 knight moved",
                 from_source.message
             ),
             unsure: None,

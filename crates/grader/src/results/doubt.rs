@@ -2,8 +2,8 @@
 //! submission with any doubt has `needs_review` set. To *settle* a doubt means that a marker has
 //! seen it and keeps the score.
 //!
-//! Each doubt is defined by one entry in `doubt/`, in the file for its [`DoubtTopic`]. To add a doubt,
-//! add an entry like this one, and a row in `docs/review.md`:
+//! Each doubt is defined by one entry in `doubt/`, in the file for its [`DoubtTopic`]. To add a
+//! doubt, add an entry like this one, and a row in `docs/review.md`:
 //!
 //! ```text
 //! SamePath { file: String } => Files,               // name, stored fields and topic
@@ -34,8 +34,8 @@ use table::doubt_table;
 pub enum DoubtTopic {
     /// Whose work it is, and which attempt counts.
     Attempt,
-    /// Which files make up the program. These doubts are dropped if the chosen files earn full
-    /// marks.
+    /// The files that were handed in, and which of them make up the program. These doubts are
+    /// dropped if the chosen files earn full marks.
     Files,
     /// Points that were lost without proof of a bug, or a low score. These doubts are worked out
     /// again each time that the submission is scored.
@@ -103,8 +103,10 @@ const RETIRED_KINDS: [&str; 13] = [
 ];
 
 impl Doubt {
-    /// The kind to store in order to settle every doubt about lost points. Any of `RETIRED_KINDS`
-    /// has that effect.
+    /// The kind of doubt that is saved in a marker's decision when they accept all of a
+    /// submission's lost points at once. It is one of the `RETIRED_KINDS`, because a decision about
+    /// a retired kind covers every doubt about lost points that replaced it (see
+    /// [`Self::is_settled_with`]).
     pub const ALL_LOST_POINTS: &str = "unexplained";
 
     /// Returns the doubt's name in `results.json`, such as `does-not-build`.

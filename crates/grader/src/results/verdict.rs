@@ -1,6 +1,6 @@
 //! The three enums that classify the result of a test case. A `Verdict` says what happened, such as
-//! a crash or a wrong answer. A `TourFault` says what is wrong with a printed tour. A `Bug` says what
-//! is wrong with the program, and chooses the hint that the student gets.
+//! a crash or a wrong answer. A `TourFault` says what is wrong with a printed tour. A `Bug` says
+//! what is wrong with the program, and chooses the hint that the student gets.
 
 use std::fmt;
 
@@ -196,7 +196,7 @@ impl Bug {
             Self::RepeatedNumber => "A number or a square is used twice",
             Self::NotAKnightsMove => "A step is not a knight's move",
             Self::CutOffBoard => "The printed board is incomplete",
-            Self::NotACircuit => "The tour is not a circuit",
+            Self::NotACircuit => "The tour does not end one move from its start",
             Self::OtherConvention => "Squares are not numbered as in the handout",
             Self::AcceptsBadInput => "Invalid input is not rejected",
             Self::WrongCount => "The number of tours is wrong",

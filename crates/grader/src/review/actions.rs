@@ -43,7 +43,7 @@ pub fn act(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Ac
             let next = queue::claim_next(session, page, None)
                 .unwrap_or_else(|error| ActionReply::with_message(format!("{error:#}.")));
             Ok(ActionReply {
-                said: format!("{} {}", saved.said, next.said),
+                message: format!("{} {}", saved.message, next.message),
                 ..next
             })
         }

@@ -57,7 +57,7 @@ pub fn run(out: &Path, form: &PostedForm) -> anyhow::Result<ActionReply> {
     let mut done = ActionReply::default();
     for (name, export) in exports {
         let export = export.map_err(|problem| anyhow!(problem))?;
-        done.said += &format!("{} ", export.summary);
+        done.message += &format!("{} ", export.summary);
         done.warnings.extend(export.warnings);
         done.downloads.push(Download {
             name,

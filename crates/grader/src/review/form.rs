@@ -69,7 +69,7 @@ impl PostedForm {
 
 #[derive(Default, Serialize)]
 pub struct ActionReply {
-    pub said: String,
+    pub message: String,
     /// The query string of the page to open next. If this is `None`, the current page is refreshed.
     pub go: Option<String>,
     pub downloads: Vec<Download>,
@@ -94,9 +94,9 @@ pub struct Download {
 }
 
 impl ActionReply {
-    pub fn with_message(said: impl Into<String>) -> Self {
+    pub fn with_message(message: impl Into<String>) -> Self {
         Self {
-            said: said.into(),
+            message: message.into(),
             ..Self::default()
         }
     }

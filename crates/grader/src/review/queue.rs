@@ -107,7 +107,7 @@ pub fn claim_next(
     });
     let (next, held) = (next.map(|(index, _)| index), held.len());
     session.claim(NEXT_PAGE, next)?;
-    let said = match next {
+    let message = match next {
         Some(_) => String::new(),
         None if held == 0 => "There is nothing else to mark.".into(),
         None => format!(
@@ -118,7 +118,7 @@ pub fn claim_next(
     };
     Ok(ActionReply {
         go: Some(next.map_or("?".into(), |index| session.query_of(index))),
-        ..ActionReply::with_message(said)
+        ..ActionReply::with_message(message)
     })
 }
 

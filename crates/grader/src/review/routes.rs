@@ -98,7 +98,7 @@ impl Routes {
             ))
         })?;
         let graded_copy = graded_copy::run(&snapshot, &out, index, form)?;
-        let said = format!(
+        let message = format!(
             "The edited copy earns {}. Nothing is saved until you press \"Take this mark\".",
             points(graded_copy.score)
         );
@@ -110,7 +110,7 @@ impl Routes {
             session
                 .graded_copies
                 .insert(session.all()[index].id.clone(), graded_copy);
-            Ok(ActionReply::with_message(said))
+            Ok(ActionReply::with_message(message))
         })
     }
 }

@@ -32,7 +32,7 @@ pub fn save(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<A
         "The rubric already has an item called \"{}\"",
         value.title
     );
-    let said = format!("Saved \"{}\".", value.title);
+    let message = format!("Saved \"{}\".", value.title);
     let what = format!("Saving \"{}\"", value.title);
     let definition = Decision::Item {
         item: id.clone(),
@@ -43,17 +43,17 @@ pub fn save(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<A
         let item = id.clone();
         changes.push(session.change(index, Decision::Apply { item, value: true }));
     }
-    record(session, form, changes, &what, said)
+    record(session, form, changes, &what, message)
 }
 
 pub fn delete(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<ActionReply> {
     let rubric = session.marking()?.rubric;
     let RubricLine { id, item, .. } = item_if_unchanged(&rubric, form)?;
     let what = format!("Deleting \"{}\"", item.title);
-    let said = format!("Deleted \"{}\".", item.title);
+    let message = format!("Deleted \"{}\".", item.title);
     let item = id.clone();
     let change = for_the_class(session, Decision::Item { item, value: None });
-    record(session, form, vec![change], &what, said)
+    record(session, form, vec![change], &what, message)
 }
 
 pub fn reorder(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<ActionReply> {
@@ -66,8 +66,14 @@ pub fn reorder(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Resul
     };
     items.swap(from, to);
     let change = for_the_class(session, Decision::Order { items });
-    let said = format!("The rubric item is now number {}.", to + 1);
-    record(session, form, vec![change], "Reordering the rubric", said)
+    let message = format!("The rubric item is now number {}.", to + 1);
+    record(
+        session,
+        form,
+        vec![change],
+        "Reordering the rubric",
+        message,
+    )
 }
 
 /// Returns the index in `rubric` of the item that the form names.
@@ -127,14 +133,14 @@ fn for_the_class(session: &MarkingSession, decision: Decision) -> Change {
     session.ledger().change(WHOLE_CLASS, "", decision)
 }
 
-/// Saves `changes` as one action, and replies with the message `said`. If several submissions would
-/// change, this first asks for confirmation, with a sentence that starts with `what`.
+/// Saves `changes` as one action, and replies with the message `message`. If several submissions
+/// would change, this first asks for confirmation, with a sentence that starts with `what`.
 fn record(
     session: &mut MarkingSession,
     form: &PostedForm,
     changes: Vec<Change>,
     what: &str,
-    said: String,
+    message: String,
 ) -> anyhow::Result<ActionReply> {
     let preview = recording::preview(session, recording::entry(session, changes)?)?;
     preview.ensure_effective(session)?;
@@ -142,5 +148,5 @@ fn record(
         return Ok(question);
     }
     recording::commit_new(session, preview)?;
-    Ok(ActionReply::with_message(said))
+    Ok(ActionReply::with_message(message))
 }

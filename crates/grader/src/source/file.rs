@@ -18,7 +18,7 @@ use crate::text::{SourceFile, decode_and_name, pattern, with_plain_line_ends};
 pattern!(COMMENT_WITH_HALF_A_CHARACTER = r"(?m)(//.*[^\x00-\x7F])\\$");
 
 /// The name of the subfolder of a build folder that has every file that the student did not write.
-pub const OURS: &str = ".grader";
+pub const GRADER_FOLDER: &str = ".grader";
 
 /// A byte range in a file's text, and the text to replace it with.
 pub type TextEdit = (Range<usize>, String);
@@ -128,7 +128,7 @@ impl Source {
     }
 
     pub fn is_students(&self) -> bool {
-        !self.path.starts_with(OURS)
+        !self.path.starts_with(GRADER_FOLDER)
     }
 }
 

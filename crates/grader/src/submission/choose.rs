@@ -14,7 +14,7 @@ mod rust;
 
 use crate::assignment::Assignment;
 use crate::build::{Language, Sources, class, safe_for_compiler};
-use crate::source::{Family, OURS, Source, has_main, is_header};
+use crate::source::{Family, GRADER_FOLDER, Source, has_main, is_header};
 use crate::text::{SourceFile, path};
 use main_file::{Handout, paths};
 
@@ -143,7 +143,7 @@ fn with_assignment_files(
         // In C and C++, a supplied file can be in the grader's own folder, because each `#include`
         // is redirected to it. Other languages look for it beside the main file.
         if language.family == Some(Family::C) {
-            file.path = format!("{OURS}/supplied/{}", file.path);
+            file.path = format!("{GRADER_FOLDER}/supplied/{}", file.path);
         }
         if !own.iter().any(|own| path::same_name(&own.path, &file.path)) {
             files.push(file);
@@ -151,7 +151,7 @@ fn with_assignment_files(
     }
     for file in assignment.harness(language) {
         files.push(SourceFile::new(
-            format!("{OURS}/harness/{}", file.path),
+            format!("{GRADER_FOLDER}/harness/{}", file.path),
             file.bytes,
         ));
     }
@@ -162,7 +162,7 @@ fn with_assignment_files(
 /// replace one of the grader's own files.
 fn affects_the_build(path: &str) -> bool {
     let path = path.to_lowercase();
-    path.starts_with(OURS)
+    path.starts_with(GRADER_FOLDER)
         || path
             .split('/')
             .any(|part| part == ".cargo" || part.ends_with(".gch") || part.ends_with(".pch"))

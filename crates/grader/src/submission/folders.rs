@@ -142,9 +142,9 @@ impl FolderSelection<'_> {
         conflicting_source.map(|file| file.path.clone())
     }
 
-    /// Returns whether `file` seems to belong to another version of the chosen folder. That version
-    /// is either named like a later copy, such as `Project_1_final`, or has a file with the name of
-    /// every chosen source file.
+    /// Returns whether `file` seems to belong to another version of the chosen folder. That is so
+    /// if its folder is named like a later copy, such as `Project_1_final`, or if every chosen
+    /// source file also exists, by name, in that folder.
     fn is_in_second_set(&self, file: &SourceFile) -> bool {
         let folder = path::folder(&file.path);
         let mut parts = folder.split_terminator('/');

@@ -13,7 +13,7 @@ use super::templates::{self, AccessMode, Templates, fill};
 use crate::build::Sources;
 use crate::source::kinds::{ASSIGNMENTS, LAMBDAS, LOOPS};
 use crate::source::{
-    CallIndex, DefinitionKind, Family, Grammar, MOST_BYTES, Node, OURS, Source,
+    CallIndex, DefinitionKind, Family, GRADER_FOLDER, Grammar, MOST_BYTES, Node, Source,
     after_first_includes, has_main,
 };
 use crate::text::{SourceFile, path};
@@ -97,14 +97,14 @@ fn runtime(text: &str) -> String {
 fn add_runtime_file(sources: &mut Sources, family: Family) {
     match family {
         Family::Java => {
-            let path = format!("{OURS}/gradertrace/Trace.java");
+            let path = format!("{GRADER_FOLDER}/gradertrace/Trace.java");
             sources
                 .files
                 .push(Source::new(&path, runtime(templates::JAVA_RUNTIME)));
             sources.units.push(path);
         }
         Family::Python => {
-            let path = format!("{OURS}/grader_trace.py");
+            let path = format!("{GRADER_FOLDER}/grader_trace.py");
             (sources.other_files).push(SourceFile::new(path, runtime(templates::PYTHON_RUNTIME)));
         }
         Family::C | Family::Rust => {}

@@ -1,6 +1,6 @@
 //! Defines [`Board`], the common form of every printed answer: a list of squares, each with its
-//! move number. The searches build a `Board` from a grid of numbers or from a list of squares. The
-//! judges then check it without needing to know how it was printed.
+//! move number. The scans of the output build a `Board` from a grid of numbers or from a list of
+//! squares. The judges then check it without needing to know how it was printed.
 
 use tourboard::{Point, Size};
 

@@ -63,7 +63,7 @@ impl AnswerCandidate {
     }
 }
 
-/// Collects the candidates that the searches find in one output, and keeps the best.
+/// Collects the possible boards that the different scans find in one output, and keeps the best.
 pub struct AnswerCandidates<'a> {
     pub text: &'a str,
     /// The board size that the program was asked for.

@@ -1,4 +1,4 @@
-//! Defines the rows and grids that the searches find in a program's output. A *cell* is a number,
+//! Defines the rows and grids that the grader finds in a program's output. A *cell* is a number,
 //! or a symbol such as `.` that stands for a square. A [`Grid`] is only a rectangle of cells:
 //! `candidate` decides later whether it is a board.
 

@@ -128,6 +128,6 @@ fn a_search_that_never_asks_whether_it_is_done_is_mended() {
         let never_asks = [SOLVER, "if (board.isComplete()) return true;", ""];
         let work = Work::new("knights-tour", "cpp");
         let said = assert_led(&work, never_asks, "for (const Move", 1);
-        assert_contains(&said, "always continues past this point");
+        assert_contains(&said, "An `if` may be missing here");
     }
 }

@@ -7,7 +7,7 @@
 use crate::build::fixes::table::{FIX_TABLE, StandIn, stand_in_text};
 use crate::build::plan::BuildPlan;
 use crate::build::sources::{IncludeTarget, Link, Sources, safe_for_compiler};
-use crate::source::{Include, OURS, Source, is_standard_header};
+use crate::source::{GRADER_FOLDER, Include, Source, is_standard_header};
 use crate::text::path;
 
 /// Rewrites each `#include` in the file `user` that the compiler would not find here. Line numbers
@@ -56,7 +56,7 @@ fn note_misspelling(sources: &mut Sources, user: &str, include: &Include, target
     let typed = &include.typed;
     let is_misspelt =
         path::name(&safe_for_compiler(typed)) != path::name(target) || typed.contains('\\');
-    if is_misspelt && !user.starts_with(OURS) && !target.starts_with(OURS) {
+    if is_misspelt && !user.starts_with(GRADER_FOLDER) && !target.starts_with(GRADER_FOLDER) {
         sources.note(format!(
             "{user} includes \"{typed}\", but the file is called {target}. Write the exact name \
              in the `#include` line, with / between folders, or some computers will not find the \
@@ -95,8 +95,8 @@ fn stand_in(header: &str) -> Option<&'static StandIn> {
 
 fn add_stand_in(plan: &mut BuildPlan, header: &str, stand_in: &StandIn) {
     let (search, folder) = match stand_in.comes_first {
-        true => ("-I", format!("{OURS}/stand-ins/first")),
-        false => ("-idirafter", format!("{OURS}/stand-ins")),
+        true => ("-I", format!("{GRADER_FOLDER}/stand-ins/first")),
+        false => ("-idirafter", format!("{GRADER_FOLDER}/stand-ins")),
     };
     let path = format!("{folder}/{header}");
     if !plan.flags.contains(&folder) {

@@ -6,7 +6,7 @@
 //! compile, it is compiled again as separate files.
 
 use crate::build::sources::Sources;
-use crate::source::{Family, Node, OURS, Source, is_header, words};
+use crate::source::{Family, GRADER_FOLDER, Node, Source, is_header, words};
 
 /// The first lines of every joined file. They are always the same, so that one precompiled header
 /// can replace them all.
@@ -45,7 +45,7 @@ pub fn join_units(sources: &mut Sources) {
     let includes = (sources.units.iter()).map(|unit| format!("#include \"{unit}\"\n"));
     // The joined file is in the top folder, so that the compiler's messages name the student's
     // files by their usual paths.
-    let path = format!("{OURS}-joined.cpp");
+    let path = format!("{GRADER_FOLDER}-joined.cpp");
     let text = String::from_iter([COMMON_HEADERS.to_owned()].into_iter().chain(includes));
     sources.files.push(Source::new(&path, text));
     sources.units = vec![path];

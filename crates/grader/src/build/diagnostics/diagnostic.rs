@@ -1,7 +1,7 @@
 //! The types for one error or warning from a compiler or linker. `formats` creates them from the
 //! compiler's output, and they are the same for every language.
 
-use crate::source::OURS;
+use crate::source::GRADER_FOLDER;
 
 /// A file name and a line number in that file, counted from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,6 +37,6 @@ impl Diagnostic {
     pub fn is_in_students_file(&self) -> bool {
         self.place
             .as_ref()
-            .is_some_and(|place| !place.file.starts_with(OURS))
+            .is_some_and(|place| !place.file.starts_with(GRADER_FOLDER))
     }
 }

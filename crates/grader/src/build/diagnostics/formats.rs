@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::diagnostic::{Diagnostic, DiagnosticKind, SourceLine};
 use crate::build::sources::Sources;
-use crate::source::{OURS, is_declared, words};
+use crate::source::{GRADER_FOLDER, is_declared, words};
 use crate::text::path::beside;
 use crate::text::{one_line, pattern};
 
@@ -112,7 +112,7 @@ impl DiagnosticParser<'_> {
                 .any(|aside| note[3].ends_with(aside))
         });
         let place = note.and_then(|note| self.place(&note[1], &note[2]));
-        place.is_some_and(|place| !place.file.starts_with(OURS))
+        place.is_some_and(|place| !place.file.starts_with(GRADER_FOLDER))
     }
 
     /// Returns the source line that caused an error inside a library header. GCC prints that line

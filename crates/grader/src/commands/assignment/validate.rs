@@ -210,13 +210,13 @@ fn assess(kind: SampleKind, graded: &Graded) -> (CommandStatus, String) {
                 .iter()
                 .all(|case| case.finding.verdict == Verdict::BuildFailed) =>
         {
-            let said: String = compiler_messages
+            let messages: String = compiler_messages
                 .lines()
                 .map(|line| format!("\n    {line}"))
                 .collect();
             (
                 CommandStatus::ProblemFound,
-                format!("does not compile: {}{said}", first.finding.message),
+                format!("does not compile: {}{messages}", first.finding.message),
             )
         }
         (SampleKind::Starter, Some(_)) => (

@@ -62,7 +62,10 @@ fn damaged(sheet: &str, cause: XlsxError) -> String {
 }
 
 fn too_large() -> String {
-    format!("the workbook unpacks to more than {UNPACKED_MEGABYTES} MB")
+    format!(
+        "this spreadsheet is too large: it has more than {UNPACKED_MEGABYTES} MB of data. Save \
+         only the sheet that you need, as CSV"
+    )
 }
 
 /// Fails if the workbook unpacks to more than the size limit. The workbook is a zip, whose stated

@@ -74,7 +74,7 @@ fn by_prompt(play: &PlayedGame, asked_at: &[usize], habits: &GameHabits) -> Afte
     let is_move_prompt = earlier
         .iter()
         .any(|shown| words(shown).next_back() == prompt);
-    let has_new_text = words(&now).any(|said| !words(&earlier.concat()).any(|other| other == said));
+    let has_new_text = words(&now).any(|text| !words(&earlier.concat()).any(|other| other == text));
     let spares_read = asked_at.len() - lines;
     // A repeated last line may be a status line and not a prompt: a program may print "game over"
     // above it, and then wait for Enter. So it counts as a prompt for a move only if the program
@@ -108,14 +108,14 @@ fn by_repeats(play: &PlayedGame, shown: &[ShownItem], habits: &GameHabits) -> Af
     // A program in an infinite loop repeats the same output, so only the beginning is examined.
     let game = &after[..end.unwrap_or(after.len()).min(50 * SPARE_ENTRIES)];
     let mut repeated = words(game)
-        .filter(|said| words(game).filter(|other| other == said).count() >= SPARE_ENTRIES);
+        .filter(|text| words(game).filter(|other| other == text).count() >= SPARE_ENTRIES);
     let mut boards: Vec<&ShownItem> = game.iter().collect();
     boards.retain(|one| shows(one, squares));
     let mut unchanged = boards.chunk_by(|a, b| a == b);
     if unchanged.any(|boards| boards.len() > SPARE_ENTRIES)
         || repeated
             .clone()
-            .any(|said| habits.mid_game_messages.contains(said))
+            .any(|text| habits.mid_game_messages.contains(text))
     {
         AfterLastMove::Move
     } else if end.is_some() || repeated.next().is_some() {

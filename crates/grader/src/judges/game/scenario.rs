@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use tourboard::{MOVES, Move, Point, TourBoard};
 
 use super::script::{SIZE, Script, board_with_knight_on};
-use crate::judges::dice::SeededRandom;
+use crate::judges::seeded_random::SeededRandom;
 
 /// The index of the last row, and of the last column.
 const LAST: i32 = 7;
@@ -73,7 +73,7 @@ impl Scenario {
     /// Generates the games of one test case. `variant` counts from 1, and the same variant must
     /// give the same games in every release.
     pub fn games(self, variant: usize) -> Vec<Script> {
-        let mut dice = SeededRandom::new(&format!("{self} {variant}"));
+        let mut rng = SeededRandom::new(&format!("{self} {variant}"));
         let kinds = match self {
             // Use three kinds of illegal move, so that a program that fails to reject one kind can
             // still pass the numbering test with another.
@@ -82,31 +82,31 @@ impl Scenario {
         };
         kinds
             .into_iter()
-            .map(|kind| kind.first_success(variant, &mut dice))
+            .map(|kind| kind.first_success(variant, &mut rng))
             .collect()
     }
 
-    fn first_success(self, variant: usize, dice: &mut SeededRandom) -> Script {
+    fn first_success(self, variant: usize, rng: &mut SeededRandom) -> Script {
         loop {
-            if let Some(game) = self.attempt(variant, dice) {
+            if let Some(game) = self.attempt(variant, rng) {
                 return game.script;
             }
         }
     }
 
     /// Plays one random game. Returns `None` if the game does not meet the scenario's needs.
-    fn attempt(self, variant: usize, dice: &mut SeededRandom) -> Option<ScriptBuilder> {
+    fn attempt(self, variant: usize, rng: &mut SeededRandom) -> Option<ScriptBuilder> {
         match self {
-            Self::LegalMoves => legal_moves(variant, dice),
-            Self::NotAKnightsMove | Self::Numbering => other_moves(dice),
-            Self::TopEdge => over_the_edge(|square| square.y, dice),
-            Self::BottomEdge => over_the_edge(|square| LAST - square.y, dice),
-            Self::LeftEdge => over_the_edge(|square| square.x, dice),
-            Self::RightEdge => over_the_edge(|square| LAST - square.x, dice),
-            Self::Visited => revisits(dice),
-            Self::DeadEnd => dead_end(variant, dice),
-            Self::OneMoveLeft => one_move_left(MOVES[variant % MOVES.len()], dice),
-            Self::Tour | Self::LastSquare => tour(dice),
+            Self::LegalMoves => legal_moves(variant, rng),
+            Self::NotAKnightsMove | Self::Numbering => other_moves(rng),
+            Self::TopEdge => over_the_edge(|square| square.y, rng),
+            Self::BottomEdge => over_the_edge(|square| LAST - square.y, rng),
+            Self::LeftEdge => over_the_edge(|square| square.x, rng),
+            Self::RightEdge => over_the_edge(|square| LAST - square.x, rng),
+            Self::Visited => revisits(rng),
+            Self::DeadEnd => dead_end(variant, rng),
+            Self::OneMoveLeft => one_move_left(MOVES[variant % MOVES.len()], rng),
+            Self::Tour | Self::LastSquare => tour(rng),
         }
     }
 }
@@ -129,8 +129,8 @@ impl ScriptBuilder {
         }
     }
 
-    fn anywhere(wanted: impl Fn(Point) -> bool, dice: &mut SeededRandom) -> Option<Self> {
-        pick(SIZE.squares().filter(|&square| wanted(square)), dice).map(Self::new)
+    fn anywhere(wanted: impl Fn(Point) -> bool, rng: &mut SeededRandom) -> Option<Self> {
+        pick(SIZE.squares().filter(|&square| wanted(square)), rng).map(Self::new)
     }
 
     fn legal(&self) -> impl Iterator<Item = Move> {
@@ -152,36 +152,36 @@ impl ScriptBuilder {
 
     /// Makes a random legal move to a `wanted` square from which there are at least two moves.
     /// Returns `None` if there is no such move.
-    fn go(&mut self, wanted: impl Fn(Point) -> bool, dice: &mut SeededRandom) -> Option<()> {
+    fn go(&mut self, wanted: impl Fn(Point) -> bool, rng: &mut SeededRandom) -> Option<()> {
         let steps = self
             .legal()
             .filter(|&step| wanted(self.knight + step) && self.onward(step) >= 2);
-        pick(steps, dice).map(|step| self.play(step))
+        pick(steps, rng).map(|step| self.play(step))
     }
 
     /// Adds two legal moves at the end. A program need not print the last position, so these moves
     /// make sure that it prints the result of every earlier move.
-    fn finish(mut self, dice: &mut SeededRandom) -> Option<Self> {
-        self.go(is_inner, dice)?;
-        self.go(is_inner, dice)?;
+    fn finish(mut self, rng: &mut SeededRandom) -> Option<Self> {
+        self.go(is_inner, rng)?;
+        self.go(is_inner, rng)?;
         Some(self)
     }
 }
 
-fn pick<T: Copy>(options: impl Iterator<Item = T>, dice: &mut SeededRandom) -> Option<T> {
+fn pick<T: Copy>(options: impl Iterator<Item = T>, rng: &mut SeededRandom) -> Option<T> {
     let options: Vec<T> = options.collect();
-    (!options.is_empty()).then(|| options[dice.below(options.len())])
+    (!options.is_empty()).then(|| options[rng.below(options.len())])
 }
 
 fn is_inner(square: Point) -> bool {
     (1..LAST).contains(&square.x) && (1..LAST).contains(&square.y)
 }
 
-fn legal_moves(variant: usize, dice: &mut SeededRandom) -> Option<ScriptBuilder> {
+fn legal_moves(variant: usize, rng: &mut SeededRandom) -> Option<ScriptBuilder> {
     const LENGTH: usize = 14;
     let (x, y) = [(LAST, LAST), (0, 0), (LAST, 0), (0, LAST)][variant % 4];
     let mut game = ScriptBuilder::new(Point::new(x, y));
-    (0..LENGTH).try_for_each(|_| game.go(|_| true, dice))?;
+    (0..LENGTH).try_for_each(|_| game.go(|_| true, rng))?;
     let path = game.script.path();
     let reaches_every_edge = [0, LAST].iter().all(|&edge| {
         path[1..].iter().any(|square| square.x == edge)
@@ -190,12 +190,12 @@ fn legal_moves(variant: usize, dice: &mut SeededRandom) -> Option<ScriptBuilder>
     if !reaches_every_edge || !MOVES.iter().all(|step| game.script.moves.contains(step)) {
         return None;
     }
-    game.finish(dice)
+    game.finish(rng)
 }
 
 /// Generates a game with offsets that are not knight's moves, but that common wrong checks accept,
 /// such as "the offsets add up to 3". Some rounds have two illegal moves in a row.
-fn other_moves(dice: &mut SeededRandom) -> Option<ScriptBuilder> {
+fn other_moves(rng: &mut SeededRandom) -> Option<ScriptBuilder> {
     const ROUNDS: [&[(i32, i32)]; 6] = [
         &[(1, 1)],
         &[(0, 3)],
@@ -204,27 +204,27 @@ fn other_moves(dice: &mut SeededRandom) -> Option<ScriptBuilder> {
         &[(0, 2)],
         &[(3, 1), (2, 3)],
     ];
-    let mut game = ScriptBuilder::anywhere(is_inner, dice)?;
+    let mut game = ScriptBuilder::anywhere(is_inner, rng)?;
     for round in ROUNDS {
-        game.go(is_inner, dice)?;
+        game.go(is_inner, rng)?;
         for &(x, y) in round {
             let signed = [(x, y), (-x, y), (x, -y), (-x, -y)].map(|(x, y)| Move::new(x, y));
             let free = signed
                 .into_iter()
                 .filter(|&step| game.board.visit_number(game.knight + step) == Some(0));
-            game.play(pick(free, dice)?);
+            game.play(pick(free, rng)?);
         }
     }
-    game.finish(dice)
+    game.finish(rng)
 }
 
 /// Generates a game that tries every move over one edge, first from the row or column next to the
 /// edge and then from the edge itself. `distance` gives a square's distance from that edge.
-fn over_the_edge(distance: fn(Point) -> i32, dice: &mut SeededRandom) -> Option<ScriptBuilder> {
+fn over_the_edge(distance: fn(Point) -> i32, rng: &mut SeededRandom) -> Option<ScriptBuilder> {
     let mut game =
-        ScriptBuilder::anywhere(|square| is_inner(square) && distance(square) == 3, dice)?;
+        ScriptBuilder::anywhere(|square| is_inner(square) && distance(square) == 3, rng)?;
     for (line, then) in [(1, 2), (0, 1)] {
-        game.go(|square| distance(square) == line, dice)?;
+        game.go(|square| distance(square) == line, rng)?;
         let knight = game.knight;
         let (over, others): (Vec<Move>, _) =
             MOVES.iter().partition(|&&step| distance(knight + step) < 0);
@@ -242,46 +242,46 @@ fn over_the_edge(distance: fn(Point) -> i32, dice: &mut SeededRandom) -> Option<
             }
             game.play(step);
         }
-        game.go(|square| distance(square) == then, dice)?;
+        game.go(|square| distance(square) == then, rng)?;
     }
-    game.finish(dice)
+    game.finish(rng)
 }
 
 /// Generates a game that tries to move to three visited squares: the previous square, the starting
 /// square, and a square in the middle of the path.
-fn revisits(dice: &mut SeededRandom) -> Option<ScriptBuilder> {
-    let mut game = ScriptBuilder::anywhere(is_inner, dice)?;
+fn revisits(rng: &mut SeededRandom) -> Option<ScriptBuilder> {
+    let mut game = ScriptBuilder::anywhere(is_inner, rng)?;
     for (moves, back_to) in [(2, 1), (1, 0), (2, 2)] {
-        (0..moves).try_for_each(|_| game.go(is_inner, dice))?;
+        (0..moves).try_for_each(|_| game.go(is_inner, rng))?;
         let step = game.script.path()[back_to] - game.knight;
         if !MOVES.contains(&step) {
             return None;
         }
         game.play(step);
     }
-    game.finish(dice)
+    game.finish(rng)
 }
 
 /// Makes random moves until some legal move is `wanted`, and then makes that move. Returns `None`
 /// if it runs out of moves first.
 fn wander_into(
     wanted: impl Fn(&ScriptBuilder, Move) -> bool,
-    dice: &mut SeededRandom,
+    rng: &mut SeededRandom,
 ) -> Option<ScriptBuilder> {
-    let mut game = ScriptBuilder::anywhere(is_inner, dice)?;
+    let mut game = ScriptBuilder::anywhere(is_inner, rng)?;
     loop {
         let found = game.legal().find(|&step| wanted(&game, step));
         if let Some(step) = found {
             game.play(step);
             return Some(game);
         }
-        game.go(|_| true, dice)?;
+        game.go(|_| true, rng)?;
     }
 }
 
 /// Generates a game that ends with the knight stuck. Some variants end on the left or right edge,
 /// where a check that wraps around to the next row still finds a move.
-fn dead_end(variant: usize, dice: &mut SeededRandom) -> Option<ScriptBuilder> {
+fn dead_end(variant: usize, rng: &mut SeededRandom) -> Option<ScriptBuilder> {
     let places: [fn(Point) -> bool; 4] = [
         is_inner,
         |at| at.x == 0,
@@ -290,27 +290,27 @@ fn dead_end(variant: usize, dice: &mut SeededRandom) -> Option<ScriptBuilder> {
     ];
     wander_into(
         |game, step| places[variant % 4](game.knight + step) && game.onward(step) == 0,
-        dice,
+        rng,
     )
 }
 
-fn one_move_left(only: Move, dice: &mut SeededRandom) -> Option<ScriptBuilder> {
-    let mut game = wander_into(|game, step| game.would_leave_only(step, only), dice)?;
+fn one_move_left(only: Move, rng: &mut SeededRandom) -> Option<ScriptBuilder> {
+    let mut game = wander_into(|game, step| game.would_leave_only(step, only), rng)?;
     if game.onward(only) < 2 {
         return None;
     }
     game.play(only);
-    game.finish(dice)
+    game.finish(rng)
 }
 
 /// Generates a whole tour by Warnsdorff's rule. It does not use the solver, whose tours may change
 /// between releases.
-fn tour(dice: &mut SeededRandom) -> Option<ScriptBuilder> {
-    let mut game = ScriptBuilder::anywhere(|_| true, dice)?;
+fn tour(rng: &mut SeededRandom) -> Option<ScriptBuilder> {
+    let mut game = ScriptBuilder::anywhere(|_| true, rng)?;
     while let Some(fewest) = game.legal().map(|step| game.onward(step)).min() {
         let step = pick(
             game.legal().filter(|&step| game.onward(step) == fewest),
-            dice,
+            rng,
         )?;
         game.play(step);
     }

@@ -32,7 +32,8 @@ pub fn without_disabling_edits(
         {
             edits.retain(|edit| !touches(edit, exit) || edit.kind == EditKind::Token);
             // Allow edits to the arguments of a call in the condition, as in `if (!solve(x, y))`.
-            // The called function still decides whether the branch runs.
+            // Such an edit cannot simply switch the branch off, because the called function still
+            // decides.
             let is_in_a_call = |edit: &CandidateEdit| {
                 test.all().flat_map(arguments).any(|argument| {
                     (edit.changes.iter()).all(|(range, _)| {

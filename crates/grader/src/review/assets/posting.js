@@ -8,7 +8,7 @@ import { chooseLine, focusSource, hasUngradedEdit, placeOfComment, setEditing, s
 
 /** @typedef {{name: string, base64: string}} Download */
 /** @typedef {{text: string, count: number}} Question */
-/** @typedef {{said: string, go: string | null, downloads: Download[], warnings: string[], question: Question | null}} Done */
+/** @typedef {{message: string, go: string | null, downloads: Download[], warnings: string[], question: Question | null}} Done */
 /** @typedef {Record<string, string[]>} Fields */
 
 /**
@@ -144,7 +144,7 @@ async function post(form, action, more = {}) {
     say(`Not done: ${reason}`, true);
     return false;
   }
-  const { said, go, downloads, warnings, question } = /** @type {Done} */ (await response.json());
+  const { message, go, downloads, warnings, question } = /** @type {Done} */ (await response.json());
   if (question) {
     ask(question.text, () => post(form, action, { confirmed: [String(question.count)] }));
     return false;
@@ -152,14 +152,14 @@ async function post(form, action, more = {}) {
   downloads.forEach(download);
   if (go !== null && go !== (location.search || "?")) {
     isLeaving = true;
-    sessionStorage.setItem("said", said);
+    sessionStorage.setItem("said", message);
     location.assign(go);
     return true;
   }
   await refresh();
   clearAfterSaving(form, action, saved.filter((field, place) => field.value === texts[place]));
   showWarnings(warnings);
-  say(said);
+  say(message);
   return true;
 }
 

@@ -8,7 +8,7 @@ use super::includes;
 use super::main_file::{Handout, filter_or_all, is_among, paths, reachable};
 use crate::build::{Language, Sources};
 use crate::results::Doubt;
-use crate::source::{Family, OURS, Source, has_main, is_header};
+use crate::source::{Family, GRADER_FOLDER, Source, has_main, is_header};
 use crate::submission::copies::{nearest, original_stem};
 use crate::text::{list, path};
 
@@ -30,7 +30,11 @@ pub fn choose(sources: &mut Sources, handout: Handout) {
             list(&units.copies)
         ));
     }
-    if sources.in_use.iter().all(|path| path.starts_with(OURS)) {
+    if sources
+        .in_use
+        .iter()
+        .all(|path| path.starts_with(GRADER_FOLDER))
+    {
         add_unreached(sources);
     }
 }
@@ -184,7 +188,7 @@ fn add_unreached(sources: &mut Sources) {
             .iter()
             .map(|path| format!("#include \"../{path}\"\n"))
             .collect();
-        let path = format!("{OURS}/all-{}", path::name(&sources.main));
+        let path = format!("{GRADER_FOLDER}/all-{}", path::name(&sources.main));
         sources.files.push(Source::new(&path, text));
         sources.units.push(path);
     }

@@ -87,7 +87,10 @@ fn an_edited_copy_runs_contained() {
     let peek = format!("input()\nprint(open({:?}).read())\n", course.at("answers"));
     for text in [escape, peek] {
         let done = served.act("regrade", &[("key", &key), ("text", &text)]);
-        assert_contains(done["said"].as_str().unwrap(), "The edited copy earns 0.");
+        assert_contains(
+            done["message"].as_str().unwrap(),
+            "The edited copy earns 0.",
+        );
     }
     assert!(!course.at("escaped").exists());
 }

@@ -61,7 +61,10 @@ pub fn of_run(judge: &CallsJudge, calls: &[BoardCall], run: &Run, limits: &Limit
             .count();
         let (own, rest) = unread.split_at(answered);
         if step.expected == ExpectedAnswer::RefusedOrCut && is_refusal(unread.first(), run) {
-            return Finding::new(Verdict::Correct, "a size above the limit is rejected");
+            return Finding::new(
+                Verdict::Correct,
+                "your class correctly rejects a size above the limit",
+            );
         }
         if answered < wanted {
             return history.add_calls_to(stopped(rest.first(), run, limits), rest.first());

@@ -11,7 +11,7 @@ use super::call::BoardCall::{
     self, Complete, Legal, Moves, New, Number, Place, Position, Print, Squares, Undo,
 };
 use super::walk::RandomWalk;
-use crate::judges::dice::SeededRandom;
+use crate::judges::seeded_random::SeededRandom;
 
 /// Offsets that are not knight's moves, but that a careless legality check accepts.
 const NEAR_MISSES: [(i32, i32); 9] = [
@@ -246,14 +246,14 @@ fn undoing() -> Vec<(&'static str, Vec<BoardCall>)> {
 /// Returns the topic's random sequence with this number, or `None` if the topic has no random
 /// sequences. The same number always gives the same sequence.
 pub fn random(topic: SequenceTopic, number: usize) -> Option<Vec<BoardCall>> {
-    let mut dice = SeededRandom::new(&format!("calls {} {number}", word(topic)));
+    let mut rng = SeededRandom::new(&format!("calls {} {number}", word(topic)));
     let size = Size {
-        rows: dice.between(4, 8),
-        cols: dice.between(4, 8),
+        rows: rng.between(4, 8),
+        cols: rng.between(4, 8),
     };
-    let (any_rows, any_cols) = (dice.between(1, MAX_SIDE), dice.between(1, MAX_SIDE));
-    let too_many = dice.between(MAX_SIDE + 1, 25);
-    let mut walk = RandomWalk::begin(size, dice);
+    let (any_rows, any_cols) = (rng.between(1, MAX_SIDE), rng.between(1, MAX_SIDE));
+    let too_many = rng.between(MAX_SIDE + 1, 25);
+    let mut walk = RandomWalk::begin(size, rng);
     Some(match topic {
         SequenceTopic::Moves | SequenceTopic::Completion => return None,
         SequenceTopic::Sizes => empty(any_rows, any_cols),

@@ -4,22 +4,22 @@
 use tourboard::{MOVES, Move, Point, Size, TourBoard};
 
 use super::call::BoardCall::{self, New, Place, Undo};
-use crate::judges::dice::SeededRandom;
+use crate::judges::seeded_random::SeededRandom;
 
 pub struct RandomWalk {
     board: TourBoard,
-    dice: SeededRandom,
+    rng: SeededRandom,
     calls: Vec<BoardCall>,
 }
 
 impl RandomWalk {
-    pub fn begin(size: Size, mut dice: SeededRandom) -> Self {
-        let start = Point::new(dice.below(size.cols) as i32, dice.below(size.rows) as i32);
+    pub fn begin(size: Size, mut rng: SeededRandom) -> Self {
+        let start = Point::new(rng.below(size.cols) as i32, rng.below(size.rows) as i32);
         let mut board = TourBoard::new(size).expect("the size is within the limit");
         board.place(start).expect("the start is on the board");
         Self {
             board,
-            dice,
+            rng,
             calls: vec![New(size.rows, size.cols), Place(start.x, start.y)],
         }
     }
@@ -46,7 +46,7 @@ impl RandomWalk {
 
     fn try_one_of(&mut self, steps: &[Move]) {
         if !steps.is_empty() {
-            let step = steps[self.dice.below(steps.len())];
+            let step = steps[self.rng.below(steps.len())];
             // An illegal move is recorded too, to test that the class rejects it.
             self.board.make_move(step).ok();
             self.calls.push(BoardCall::Move(step.x, step.y));

@@ -145,8 +145,9 @@ fn describe_writes(cells: &[BoardElement]) -> String {
     let [cell, others @ ..] = cells else {
         return "nothing".into();
     };
-    // The shortest failure happens within a few moves. So a value just above `UNSET_VALUE` comes
-    // from a move counter that was never initialised.
+    // The board's memory is filled with `UNSET_VALUE` beforehand, and the failure that is shown has
+    // only a few moves. So a value just above `UNSET_VALUE` is a move counter that was never
+    // initialised, and has gone up by one for each move.
     let value = match cell.value - UNSET_VALUE {
         0..=5 => "a number that comes from an uninitialised member variable".into(),
         _ => cell.value.to_string(),

@@ -1,6 +1,7 @@
-//! Finds the role of each method, and records which methods are correct. The class's convention
-//! (how it numbers and stores its squares) is not known in advance. So this module runs the
-//! searches under each possible convention, and keeps the results of the convention that fits best.
+//! Finds out what each method of the student's class is for (its role), and records which methods
+//! are correct. The class's convention (how it numbers and stores its squares) is not known in
+//! advance. So this module uses the class for a few short knight's tour searches under each
+//! possible convention, and keeps the results of the convention that fits best.
 
 use super::assessment::{Assessments, SearchRole};
 use super::convention::ClassConvention;

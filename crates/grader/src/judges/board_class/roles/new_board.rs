@@ -128,7 +128,8 @@ impl<'a> NewBoards<'a> {
         } else {
             outcomes.right(
                 ClassTopic::Size,
-                "a new board has the number of rows and columns that was asked for",
+                "your class correctly gives a new board the number of rows and columns that was \
+                 asked for",
             );
         }
     }
@@ -159,7 +160,10 @@ impl<'a> NewBoards<'a> {
                 !has_second_step,
             );
         } else if self.is_ever_sized() {
-            outcomes.right(ClassTopic::Zeros, "every square of a new board is 0");
+            outcomes.right(
+                ClassTopic::Zeros,
+                "your class correctly sets every square of a new board to 0",
+            );
         } else {
             outcomes.wrong(
                 ClassTopic::Zeros,
@@ -190,7 +194,7 @@ impl<'a> NewBoards<'a> {
         } else {
             outcomes.right(
                 ClassTopic::Limit,
-                "a size above the limit is rejected or reduced",
+                "your class correctly rejects or reduces a size above the limit",
             );
         }
     }

@@ -1,7 +1,7 @@
-//! Finds the reasons why a marker should review a class, when the searches could not show whether
-//! it is correct. An untested method costs no marks, and needs review only if it could be a wrong
-//! attempt at something that a search needs. The student is not told, because these reasons are
-//! guesses.
+//! Finds the reasons why a marker should review a class, when using the class in trial searches for
+//! a tour did not show whether it is correct. An untested method costs no marks, and needs review
+//! only if it could be a wrong attempt at something that a search needs. The student is not told,
+//! because these reasons are guesses.
 
 use super::assessment::{Assessment, Assessments, SearchRole};
 use super::driver::{Driver, TestedClass};

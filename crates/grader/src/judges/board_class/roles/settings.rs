@@ -87,7 +87,7 @@ const TOPICS: [(ClassTopic, PartName, &str, &str); 13] = [
         ClassTopic::Limit,
         PartName::Limit,
         "limit",
-        "More than 15 rows or columns",
+        "Asking for more than 15 rows or columns",
     ),
     (
         ClassTopic::Moves,
@@ -105,7 +105,7 @@ const TOPICS: [(ClassTopic, PartName, &str, &str); 13] = [
         ClassTopic::Squares,
         PartName::Methods,
         "squares",
-        "Testing a square",
+        "Checking whether a square can be visited",
     ),
     (
         ClassTopic::Marking,

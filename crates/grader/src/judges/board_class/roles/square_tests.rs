@@ -26,7 +26,8 @@ struct UsualAnswers {
     checks_edges: bool,
 }
 
-/// One way of calling a possible test method, with the answers that it returned in the searches.
+/// One way of calling a possible test method, with the answers that it returned during the trial
+/// searches for a tour.
 struct SquareTest {
     usage: MethodUsage,
     answers: UsualAnswers,

@@ -207,8 +207,7 @@ fn bad_step(view: &OrientedBoard, confirmed: &[Bug]) -> Option<Flaw> {
     let may_be_wrap = wraps && !is_in_reading_order && confirmed.contains(&Bug::EdgeWrap);
     let may_be_undo = confirmed.contains(&Bug::NoUndo) && !(may_be_wrap && all.len() == 1);
     let (bug, reason) = if may_be_undo && undo::keeps_failed_moves(&view.visits) {
-        let reason =
-            "was a dead end. Your search backtracked, but did not undo the move to that square.";
+        let reason = "was a dead end. Your search went back to try another move, but left that square marked as visited.";
         (Bug::NoUndo, format!("{} {reason}", view.name(from.square)))
     } else if may_be_wrap {
         (
@@ -271,7 +270,10 @@ fn skipped_number(view: &OrientedBoard) -> Option<Flaw> {
         // Every step is a knight's move, so the program cleared its squares when it backtracked,
         // but did not decrease its move counter.
         bug: Bug::WrongNumbering,
-        message: format!("no square has the number {}", i64::from(from.number) + 1),
+        message: format!(
+            "no square has the move number {}",
+            i64::from(from.number) + 1
+        ),
         detail: format!(
             "The move numbers jump from {} on {} to {} on {}. After your program undoes a move, \
              the next move must reuse the same number.",
@@ -338,7 +340,8 @@ fn not_closed(view: &OrientedBoard, question: &TourQuestion) -> Option<Flaw> {
     (question.circuit && !is_knights_move(last.square, first.square)).then(|| Flaw {
         fault: TourFault::NotClosed,
         bug: Bug::NotACircuit,
-        message: "the tour is not a circuit".into(),
+        message: "the tour does not end one knight's move from its start, so it is not a circuit"
+            .into(),
         detail: format!(
             "The tour ends on {}, and the start, {}, is {} from there. A circuit must end one \
              knight's move away from its starting square.",

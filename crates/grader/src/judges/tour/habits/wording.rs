@@ -143,7 +143,7 @@ impl Wording {
         let remarks = reply.reading.remarks.iter();
         let claims_success = remarks
             .clone()
-            .any(|said| said.says_found() && self.is_never_with_tour(said));
+            .any(|remark| remark.says_found() && self.is_never_with_tour(remark));
         // Use learnt messages only if nothing suggests a tour, and the program has printed a tour
         // before. Without a tour to compare with, a prompt looks the same as "no tour".
         if claims_success

@@ -1,10 +1,11 @@
 //! Finds the *candidates*: the arrays, lists and call arguments that may be the board in a
-//! student's program. For each candidate it turns the events of every run into [`BoardAction`]s,
-//! which the follower replays. A *mark* is a write that records a square as visited.
+//! student's program. For each candidate it turns the recorded reads and writes of every run into
+//! [`BoardAction`]s, such as marking a square as visited. The `follower` module then replays those
+//! actions to check the search.
 //!
 //! A board has different names in different functions, and a board passed by value has many
-//! addresses. So two *sites* (places in the source) count as using the same board if they ever
-//! access the same array.
+//! addresses. So two *sites* (places in the source) count as using the same board if, in any run,
+//! they access the same address.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 

@@ -78,8 +78,7 @@ fn add_early_exits(proposals: &mut Proposals, gaps: &[InsertionPoint], tests: &[
     }
     exits.sort();
     exits.dedup();
-    let says = "Your program always continues past this point. Think about when it should not run \
-                the code that follows.";
+    let says = "An `if` may be missing here. The code after this point always runs, even when your program should return early or skip that code.";
     for &gap in gaps.iter().filter(|gap| !gap.is_after) {
         let is_first =
             gap.beside.parent().and_then(|block| block.parts().next()) == Some(gap.beside);

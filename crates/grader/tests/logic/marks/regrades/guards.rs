@@ -32,7 +32,7 @@ fn a_latecomer_alone_removes_nobody() {
     assert!(course.file("out/feedback/ada.txt").exists());
     assert_contains(
         &course.grade(&["--replace"]).expect_code(0).stderr,
-        "does not contain: ada",
+        "no longer contains: ada",
     );
 }
 
