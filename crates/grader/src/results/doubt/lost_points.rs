@@ -45,7 +45,9 @@ super::table::doubt_entries! {
 
     Flooded { #[serde(flatten)] failed: FailedCases } => LostPoints,
         "The program printed too much",
-        failed.after("The program reached the output limit, and was stopped before it printed its answer,"),
+        failed.after(
+            "The program reached the output limit, and was stopped before it printed its answer,"
+        ),
         remedies::READ_OUTPUT;
 
     WaitedForInput { #[serde(flatten)] failed: FailedCases } => LostPoints,

@@ -207,7 +207,8 @@ fn bad_step(view: &OrientedBoard, confirmed: &[Bug]) -> Option<Flaw> {
     let may_be_wrap = wraps && !is_in_reading_order && confirmed.contains(&Bug::EdgeWrap);
     let may_be_undo = confirmed.contains(&Bug::NoUndo) && !(may_be_wrap && all.len() == 1);
     let (bug, reason) = if may_be_undo && undo::keeps_failed_moves(&view.visits) {
-        let reason = "was a dead end. Your search went back to try another move, but left that square marked as visited.";
+        let reason = "was a dead end. Your search went back to try another move, but left that \
+                      square marked as visited.";
         (Bug::NoUndo, format!("{} {reason}", view.name(from.square)))
     } else if may_be_wrap {
         (

@@ -78,7 +78,8 @@ fn add_early_exits(proposals: &mut Proposals, gaps: &[InsertionPoint], tests: &[
     }
     exits.sort();
     exits.dedup();
-    let says = "An `if` may be missing here. The code after this point always runs, even when your program should return early or skip that code.";
+    let says = "An `if` may be missing here. The code after this point always runs, even when \
+                your program should return early or skip that code.";
     for &gap in gaps.iter().filter(|gap| !gap.is_after) {
         let is_first =
             gap.beside.parent().and_then(|block| block.parts().next()) == Some(gap.beside);
