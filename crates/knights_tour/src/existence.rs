@@ -141,7 +141,7 @@ impl NoTour {
             ),
             Reason::WrongColour => write!(
                 f,
-                "each move goes from a light square to a dark one or back, and on this board the \
+                "each move goes between a light square and a dark one, and on this board the \
                  corners' colour has one more square than the other colour, so a tour must start \
                  on the corners' colour"
             ),
@@ -153,9 +153,8 @@ impl NoTour {
             ),
             Reason::OddArea => write!(
                 f,
-                "each move goes from a light square to a dark one or back, so the knight cannot \
-                 be back at its start after an \
-                 odd number of moves"
+                "each move goes between a light square and a dark one, so a circuit needs an even \
+                 number of squares, and this board has an odd number"
             ),
             Reason::FourWide => write!(
                 f,

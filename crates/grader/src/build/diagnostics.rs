@@ -130,7 +130,7 @@ impl Diagnostics {
                 format!("{}, line {}: {message}", place.file, place.line)
             }
             Some(error) => error.message.clone(),
-            None => "the compiler did not produce a program".into(),
+            None => "the compiler did not produce an executable file".into(),
         };
         one_line(&truncated(&reason))
     }
@@ -243,7 +243,8 @@ mod tests {
         let raw = "my tour.cpp:2:6: error: no declaration matches 'bool Board::done()'\n\
                    In file included from my tour.cpp:1:\n\
                    /usr/include/done.h:9:1: note: candidate: 'void done(long)'\n\
-                   my tour.cpp:1:10: note: candidate is: 'bool Board::done() const'\n    1 | int a;\n\
+                   my tour.cpp:1:10: note: candidate is: 'bool Board::done() const'\n    1 | int \
+                   a;\n\
                    my tour.cpp:1:7: note: 'class Board' defined here\n\
                    my tour.cpp:2:9: error: another\n\
                    my tour.cpp:1:1: note: candidate is: 'another'\n";

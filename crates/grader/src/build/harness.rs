@@ -65,8 +65,8 @@ pub fn leave_out_unbuilt_parts(plan: &mut BuildPlan, diagnostics: &Diagnostics) 
     plan.unbuilt_parts.len() > known
 }
 
-/// Whether the student's files mention every function that the harness parts declare. If they do
-/// not, some part of the harness cannot compile.
+/// Whether the student's files mention every function that the grader's test code (the harness)
+/// needs. If they do not, some of the test code cannot compile.
 pub fn mentions_all_harness_names(sources: &Sources) -> bool {
     let own = HashSet::<&str>::from_iter(sources.own().flat_map(|source| words(source.code())));
     let parts = sources

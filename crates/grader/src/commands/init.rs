@@ -151,7 +151,8 @@ fn earlier_work(
     );
     for driver in files.extract_if(.., |file| is_trial_main(file, language)) {
         print_to_stderr(&format!(
-            "Did not copy {}, because it has its own `main` function.",
+            "Did not copy {}, because it has a `main` function, and the new program needs a \
+             different one.",
             driver.path
         ));
     }

@@ -61,7 +61,7 @@ pub fn gradebook(results: &Results, request: ExportRequest<'_>) -> Result<Export
         ));
     }
     let mut summary = format!(
-        "Filled in {} under \"{}\", out of {out_of}.",
+        "Filled in {} in the column \"{}\". Each is out of {out_of} points.",
         counted(filled, "grade"),
         book.heading()
     );

@@ -37,7 +37,8 @@ impl<'a> Marking<'a> {
             let row = to.before_lateness.take();
             to.overruled.extend(row.map(|row| {
                 format!(
-                    "{} is overruled by the mark for a marker's edited copy of the code",
+                    "the mark in {} is not used, because a marker has edited a copy of the code, \
+                     and that copy's mark counts instead",
                     row.place
                 )
             }));

@@ -77,7 +77,7 @@ impl Queries {
             }
         }
         if self.forbids {
-            CheckOutcome::met("the program has none of the code that this requirement forbids")
+            CheckOutcome::met("the program does not use anything that is forbidden")
         } else {
             CheckOutcome::unmet("the grader did not find the code that this requirement asks for")
         }

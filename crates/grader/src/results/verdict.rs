@@ -196,7 +196,7 @@ impl Bug {
             Self::RepeatedNumber => "A number or a square is used twice",
             Self::NotAKnightsMove => "A step is not a knight's move",
             Self::CutOffBoard => "The printed board is incomplete",
-            Self::NotACircuit => "The tour does not end one move from its start",
+            Self::NotACircuit => "The knight cannot return from its last square to the start",
             Self::OtherConvention => "Squares are not numbered as in the handout",
             Self::AcceptsBadInput => "Invalid input is not rejected",
             Self::WrongCount => "The number of tours is wrong",

@@ -1,5 +1,6 @@
-//! Replaces the `contained` module on macOS and Windows, where the grader cannot contain programs.
-//! It has the same functions, and each attempt to contain a program returns an error.
+//! Replaces the `contained` module on macOS and Windows, where the grader cannot protect the user's
+//! files from a program. It has the same functions, and each attempt to use that protection returns
+//! an error.
 
 use std::path::PathBuf;
 

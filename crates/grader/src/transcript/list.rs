@@ -274,8 +274,9 @@ struct Placement {
     origin_unclear: bool,
 }
 
-/// Chooses the board for a list of squares: the requested size if they fit on it, and otherwise the
-/// smallest rectangle around them. Returns `None` for an empty list.
+/// Chooses the board for a list of squares. This is the requested size, or that size with rows and
+/// columns swapped, if the squares fit on it. If they do not fit, or if they completely fill a
+/// smaller rectangle, it is the smallest rectangle around them. Returns `None` for an empty list.
 fn placement(squares: &[Point], asked: Size) -> Option<Placement> {
     let spanned = Rectangle::around(squares.iter().copied())?;
     let is_whole_and_smaller =

@@ -135,8 +135,8 @@ fn block(size: Size) -> Vec<Vec<Point>> {
     ]
 }
 
-/// Returns the squares at which the paths of further tiles (ears) are attached to one side of a
-/// tile, in that tile's coordinates.
+/// Returns the places on one side of a tile where the tour can leave for the next tile and come
+/// back. The squares are in the first tile's coordinates.
 pub fn joints(size: Size, side: Side) -> Vec<Joint> {
     let turned = side.facing_right(size);
     let [before, start, .., end, after] = HALF_EAR;

@@ -79,8 +79,9 @@ impl Shape {
         &self.cells[y * self.size.cols..][..self.size.cols]
     }
 
-    /// Returns the jump that leaves the tile after a run, as (from, to). Returns `None` if the tour
-    /// ends with that run.
+    /// Returns the move, as (from, to), with which the tour leaves this tile (a small part of the
+    /// board) after the stretch of squares numbered `run`. If `backwards`, the tour is followed in
+    /// reverse. Returns `None` if the tour ends with that stretch.
     pub fn way_out(&self, run: usize, backwards: bool) -> Option<(Point, Point)> {
         let Range { start, end } = self.runs[run];
         let (from, to) = if backwards {

@@ -33,7 +33,7 @@ pub fn withhold_unearned_passes(
             "backtracks (undoes a move that leads to a dead end)",
             Some(Bug::GivesUp),
         ),
-        SearchAbility::FindsHardlyAny => ("also finds the tours on boards that have them", None),
+        SearchAbility::FindsHardlyAny => ("also finds a tour when one exists", None),
     };
     let mut note = None;
     for (trial, JudgedCase { result, .. }) in trials.iter().zip(judged) {

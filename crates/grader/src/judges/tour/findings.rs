@@ -143,8 +143,8 @@ impl ReplyJudge<'_> {
                 }
                 Prints::Walk => "the grader could not find a board in your program's output",
                 _ => {
-                    "the grader could not find a board, or a message that there is no tour, in \
-                     your program's output"
+                    "your program's output has no board that the grader can read, and it does not \
+                     say that no tour exists"
                 }
             }
             .to_owned(),

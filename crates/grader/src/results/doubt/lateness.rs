@@ -4,8 +4,8 @@
 super::table::doubt_entries! {
     LatestAfterCutOff => Lateness,
         "The latest attempt missed the cut-off",
-        "The student's latest attempt came after the cut-off for late work, but an earlier \
-         attempt came before the cut-off.",
+        "The student's latest attempt was graded, but it came after the cut-off, when late work \
+         stops earning points. An earlier attempt came before the cut-off.",
         "To grade the earlier attempt, unzip the download from the course site, delete the latest \
          attempt, and run `grader grade` on that folder.";
 

@@ -48,7 +48,7 @@ super::table::doubt_entries! {
         remedies::RUN_IT_BY_HAND;
 
     UnknownDenial { words: String } => Program,
-        "The program's \"no tour\" message is unusual",
+        "The grader had to guess that a message means \"no tour\"",
         format!(
             "The program printed \"{words}\", and the grader assumed that this means that there \
              is no tour."

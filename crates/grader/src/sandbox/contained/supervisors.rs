@@ -43,7 +43,7 @@ pub struct Supervisors {
 
 impl Supervisors {
     /// Creates the pool, and tests it with the commands in [`START_UP_CHECKS`]. Returns an error if
-    /// this machine cannot contain a job.
+    /// the sandbox does not work on this machine.
     pub fn open(helper: PathBuf) -> Result<Self, SandboxError> {
         let supervisors = Self {
             helper,
@@ -64,7 +64,8 @@ impl Supervisors {
         let mut supervisor = spare.map_or_else(|| Supervisor::start(&self.helper), Ok)?;
         let outcome = supervisor.ask(&request).map_err(|cause| {
             SandboxError(format!(
-                "the supervisor of {} ended early ({cause}). Try again",
+                "the grader's helper process that was running {} ended unexpectedly ({cause}). \
+                 Try again",
                 job.program.display()
             ))
         })?;

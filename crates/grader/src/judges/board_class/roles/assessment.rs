@@ -31,8 +31,8 @@ pub enum SearchRole {
 #[derive(Clone)]
 pub struct Assessment {
     pub role: SearchRole,
-    /// The trial that the method fails, or `None` if the method is correct. The trial's last call
-    /// shows the bug.
+    /// The trial (a sequence of calls) that the method fails, or `None` if the method is correct.
+    /// The trial's last call shows the bug.
     pub failure: Option<ClassTrial>,
     /// Whether the method returns `true` (and not `false`) for a free square, or for a full board.
     pub says_true: bool,
@@ -133,8 +133,8 @@ impl Assessments {
         self.methods.insert(method, assessment);
     }
 
-    /// Returns the wrong methods that lose marks, each with its role and its failing trial. These
-    /// rules make sure that one bug is penalised only once:
+    /// Returns the wrong methods that lose marks, each with its role and its failing trial (a
+    /// sequence of calls). These rules make sure that one bug is penalised only once:
     ///
     /// - A method that calls a wrong or `unwritten` method is left out. But if a public method
     ///   calls a wrong private method, the public method is penalised and the private one is left

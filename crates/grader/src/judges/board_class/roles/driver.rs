@@ -48,8 +48,8 @@ pub struct Driver {
     /// The method that marks a square as visited. If it is `None`, the grader writes to `m_board`
     /// directly.
     pub marker: Option<MethodUsage>,
-    /// The method that undoes a move. If it is `None`, a trial ends just before the search's first
-    /// undo.
+    /// The method that undoes a move. If it is `None`, a trial (a sequence of calls) ends just
+    /// before the search's first undo.
     pub undoer: Option<MethodUsage>,
 }
 
@@ -171,9 +171,9 @@ impl TestedClass<'_> {
         }
     }
 
-    /// Returns a trial that creates the board and then follows `steps`. After each step, `ask` may
-    /// return one extra call that queries the board. The trial ends early at a step that the driver
-    /// cannot make.
+    /// Returns a trial (a sequence of calls) that creates the board and then follows `steps`. After
+    /// each step, `ask` may return one extra call that queries the board. The trial ends early at a
+    /// step that the driver cannot make.
     pub fn trial(
         &self,
         driver: Driver,
@@ -203,7 +203,8 @@ impl TestedClass<'_> {
         ClassTrial::new(search, lines)
     }
 
-    /// Returns a trial that makes every move and undo of `search`, with no queries in between.
+    /// Returns a trial (a sequence of calls) that makes every move and undo of `search`, with no
+    /// queries in between.
     pub fn search(&self, driver: Driver, search: &'static RecordedSearch) -> ClassTrial {
         self.trial(driver, search, &search.steps, |_| None)
     }

@@ -14,9 +14,9 @@ use crate::results::{Finding, Verdict};
 use crate::sandbox::SandboxError;
 use crate::text::counted;
 
-/// Builds the feedback for the failed trial `failure`. `culprit` is the index of the method that
-/// has the bug. The trial's last call may be to a different method, for example when a wrong undo
-/// makes a later call fail.
+/// Builds the feedback for the failed trial (a sequence of calls) `failure`. `culprit` is the index
+/// of the method that has the bug. The trial's last call may be to a different method, for example
+/// when a wrong undo makes a later call fail.
 pub fn fault(
     harness: &mut HarnessClient,
     subject: &TestedClass,
@@ -66,10 +66,10 @@ pub fn fault(
     })
 }
 
-/// Returns a shorter trial that fails in the same way, or a copy of `failure` if none is found. It
-/// removes the earlier queries and, if the failing call is about a square off the board, tries
-/// removing the moves too. A shorter trial is run in a new process, and is used only if its last
-/// call has the same result as before.
+/// Returns a shorter trial (a sequence of calls) that fails in the same way, or a copy of `failure`
+/// if none is found. It removes the earlier queries and, if the failing call is about a square off
+/// the board, tries removing the moves too. A shorter trial is run in a new process, and is used
+/// only if its last call has the same result as before.
 fn shortened(
     harness: &mut HarnessClient,
     failure: &ClassTrial,

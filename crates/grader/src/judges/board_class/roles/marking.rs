@@ -212,10 +212,10 @@ fn check_tours(
     Ok(right)
 }
 
-/// Returns a failing trial if the marker rejects some illegal moves but not others, or `None` if it
-/// is consistent. A marker may leave all checks to its caller. But if it rejects one square off the
-/// board it must reject them all, and the same holds for visited squares. A rejected move must not
-/// use up a visit number.
+/// Returns a failing trial (a sequence of calls) if the marker rejects some illegal moves but not
+/// others, or `None` if it is consistent. A marker may leave all checks to its caller. But if it
+/// rejects one square off the board it must reject them all, and the same holds for visited
+/// squares. A rejected move must not use up a visit number.
 fn inconsistent_refusal(
     harness: &mut HarnessClient,
     subject: &TestedClass,
@@ -261,9 +261,9 @@ fn inconsistent_refusal(
     Ok(None)
 }
 
-/// Returns a trial that follows `search` up to its first illegal move of this kind, tries that
-/// move, and then makes the next legal move. Returns `None` if the search has no such pair of
-/// moves, or they cannot be passed to the marker.
+/// Returns a trial (a sequence of calls) that follows `search` up to its first illegal move of this
+/// kind, tries that move, and then makes the next legal move. Returns `None` if the search has no
+/// such pair of moves, or they cannot be passed to the marker.
 fn illegal_move(
     subject: &TestedClass,
     driver: Driver,

@@ -13,7 +13,8 @@ use crate::sandbox::SandboxError;
 pub struct ClassFault {
     pub topic: ClassTopic,
     pub finding: Finding,
-    /// The trial that fails, or `None` if this bug was not found by running a search.
+    /// The trial (a sequence of calls) that fails, or `None` if this bug was not found by running a
+    /// search.
     pub trial: Option<ClassTrial>,
 }
 
@@ -36,7 +37,7 @@ impl Outcomes {
         self.right.push((topic, message.into()));
     }
 
-    /// Records a failure that has no trial, such as a wrong table of moves.
+    /// Records a failure that has no trial (a sequence of calls), such as a wrong table of moves.
     pub fn add_fault(&mut self, topic: ClassTopic, finding: Finding) {
         self.faults.push(ClassFault {
             topic,
@@ -68,8 +69,8 @@ impl Outcomes {
         self.faults.iter().any(|fault| fault.topic == topic)
     }
 
-    /// Whether the class behind `harness`, which is an edited copy, passes every trial that the
-    /// original class failed on this topic.
+    /// Whether the class behind `harness`, which is an edited copy, passes every trial (a sequence
+    /// of calls) that the original class failed on this topic.
     pub fn is_repaired(
         &self,
         topic: ClassTopic,

@@ -122,8 +122,8 @@ fn ask(
     })
 }
 
-/// Returns a trial that calls the method before any square is visited. This distinguishes `isEmpty`
-/// from a method that always returns false.
+/// Returns a trial (a sequence of calls) that calls the method before any square is visited. This
+/// distinguishes `isEmpty` from a method that always returns false.
 fn ask_when_new(subject: &TestedClass, driver: Driver, usage: MethodUsage) -> ClassTrial {
     let mut trial = subject.trial(driver, &LONG[0], &[], |_| None);
     let step = RecordedStep {

@@ -87,9 +87,9 @@ pub fn check(
     Ok(())
 }
 
-/// Returns two trials of the search: the first asks about squares on the board, and the second
-/// about squares off it. They are separate because a method that leaves the edge check to its
-/// caller may crash in the second, and must still be judged on the first.
+/// Returns two trials (sequences of calls) of the search: the first asks about squares on the
+/// board, and the second about squares off it. They are separate because a method that leaves the
+/// edge check to its caller may crash in the second, and must still be judged on the first.
 fn ask(
     subject: &TestedClass,
     driver: Driver,

@@ -11,7 +11,7 @@ use super::searches::{RecordedSearch, RecordedStep};
 use crate::judges::board_class::picture;
 use crate::sandbox::SandboxError;
 
-/// What one call in a trial must do to be correct.
+/// What one call in a trial (a sequence of calls) must do to be correct.
 #[derive(Clone, Debug)]
 pub enum Expectation {
     /// The call only sets up the board, and is not judged here. `new_board` checks how boards are
@@ -34,7 +34,9 @@ pub enum Expectation {
     },
 }
 
-/// One call in a trial, with the step of the search that it belongs to.
+/// One call of the student's method in a trial. A trial makes the calls that the grader's own
+/// recorded search for a tour would make, and `step` is the step of that search that this call
+/// stands for.
 #[derive(Clone, Debug)]
 pub struct TrialCall {
     pub call: HarnessCall,
@@ -48,7 +50,8 @@ pub struct TrialCall {
 pub struct ClassTrial {
     pub search: &'static RecordedSearch,
     pub lines: Vec<TrialCall>,
-    /// The result of each call in `lines`. It is empty until the trial has been run.
+    /// The result of each call in `lines`. It is empty until the trial (a sequence of calls) has
+    /// been run.
     pub seen: Rc<[CallResult]>,
 }
 
@@ -109,9 +112,9 @@ impl ClassTrial {
         }
     }
 
-    /// Builds the trials for each of `keys`, runs them all in one batch, and returns each key with
-    /// its trials. A trial is dropped if the class did not create its board, because a class may
-    /// have a minimum size of its own.
+    /// Builds the trials (sequences of calls) for each of `keys`, runs them all in one batch, and
+    /// returns each key with its trials. A trial is dropped if the class did not create its board,
+    /// because a class may have a minimum size of its own.
     pub fn run_each<K>(
         harness: &mut HarnessClient,
         keys: Vec<K>,
@@ -135,8 +138,8 @@ impl ClassTrial {
         Ok(keys.into_iter().zip(groups).collect())
     }
 
-    /// Runs a copy of this trial and returns it, or returns `None` if the class did not create the
-    /// trial's board.
+    /// Runs a copy of this trial (a sequence of calls) and returns it, or returns `None` if the
+    /// class did not create the trial's board.
     pub fn run(&self, harness: &mut HarnessClient) -> Result<Option<Self>, SandboxError> {
         let groups = Self::run_each(harness, vec![()], |_| vec![self.clone()])?;
         Ok(groups.into_iter().flat_map(|(_, trials)| trials).next())
@@ -171,8 +174,8 @@ impl ClassTrial {
         self.each().position(|(line, seen)| line.is_wrong(seen))
     }
 
-    /// Returns a copy of the trial that ends with its first wrong call, or `None` if no call was
-    /// wrong.
+    /// Returns a copy of the trial (a sequence of calls) that ends with its first wrong call, or
+    /// `None` if no call was wrong.
     pub fn up_to_first_wrong(&self) -> Option<Self> {
         let end = self.first_wrong()? + 1;
         Some(Self {
@@ -182,8 +185,8 @@ impl ClassTrial {
         })
     }
 
-    /// Returns the trial that fails after the fewest changes to the board, cut off after its first
-    /// wrong call. Returns `None` if no trial fails.
+    /// Returns the trial (a sequence of calls) that fails after the fewest changes to the board,
+    /// cut off after its first wrong call. Returns `None` if no trial fails.
     pub fn shortest_failure<'t>(trials: impl IntoIterator<Item = &'t Self>) -> Option<Self> {
         let failures = trials.into_iter().filter_map(Self::up_to_first_wrong);
         failures.min_by_key(|trial| {

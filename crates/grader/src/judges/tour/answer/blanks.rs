@@ -102,7 +102,7 @@ fn why_unvisited(
         (
             Bug::UnfinishedBoard,
             format!(
-                "The numbers stop at {}, on {}. A tour must visit every square.",
+                "The highest move number is {}, on the square {}. A tour must visit every square.",
                 last.number,
                 view.name(last.square)
             ),

@@ -122,7 +122,8 @@ impl Wording {
         self.claim(reply).is_some()
     }
 
-    /// Returns how the output says that there is no tour, or `None` if it does not say that.
+    /// Returns whether the output says clearly or only doubtfully that there is no tour, or `None`
+    /// if it does not say that.
     pub fn claim(&self, reply: &Reply) -> Option<NoTourClaim> {
         // Only a valid tour overrules a "no tour" message. A full but invalid board may be the
         // search's last attempt. So may a board with a single 0, which can be the one square that

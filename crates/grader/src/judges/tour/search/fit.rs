@@ -76,8 +76,9 @@ pub fn best(runs: &[TracedRun], judge: &TourJudge) -> Option<BoardFit> {
         return on_a_board;
     }
     let by_arguments = best_among(candidate::among_arguments(runs), runs, judge);
-    // An array or list shows more than call arguments do. Prefer the arguments only if the array
-    // shows no moves, or if the arguments give mostly knight's moves.
+    // The knight's moves can be followed in the program's array or list, or in the arguments of its
+    // recursive calls. Use the arguments only if the array shows no moves, or if the arguments give
+    // mostly knight's moves.
     let has_moves = on_a_board.as_ref().is_some_and(|fit| fit.moves() > 0);
     by_arguments
         .filter(|fit| !has_moves || fit.is_mostly_right())

@@ -282,8 +282,9 @@ impl Follower<'_> {
         self.observed
     }
 
-    /// Backtracks out of the rest of the path at the end of a failed search. If the search only
-    /// read the starting square and never moved, reports that it rejected its own start.
+    /// Finishes the replay of a student's search that found no tour, by undoing the moves that are
+    /// still on the replayed path. If the student's search only read the starting square and never
+    /// moved, records that it treated that square as already visited.
     fn give_up_the_path(&mut self, run: &TracedRun) {
         let mut reads = run
             .trace
