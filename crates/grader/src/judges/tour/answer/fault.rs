@@ -341,7 +341,8 @@ fn not_closed(view: &OrientedBoard, question: &TourQuestion) -> Option<Flaw> {
     (question.circuit && !is_knights_move(last.square, first.square)).then(|| Flaw {
         fault: TourFault::NotClosed,
         bug: Bug::NotACircuit,
-        message: "the knight cannot move from the last square back to the start, so the tour is not a circuit"
+        message: "the knight cannot move from the last square back to the start, so the tour is \
+                  not a circuit"
             .into(),
         detail: format!(
             "The tour ends on {}, and the start, {}, is {} from there. A circuit must end one \
