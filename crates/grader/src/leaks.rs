@@ -26,6 +26,8 @@ pattern!(
 // Matches the name `free`. A student's own variable or method called `free` also matches, but it is
 // renamed everywhere, so the program still works.
 pattern!(FREE = r"(?:\bstd::)?\bfree\b");
+// Matches the keyword `new` before a type's name, as in `new Node`.
+pattern!(NEW = r"\bnew\s+[A-Za-z_:]");
 pattern!(REPORT = r"\x1eleaks ([0-9]+) ([0-9]+) ([01])\r?\n");
 
 /// The C++ functions that call `new` for the student.
@@ -36,6 +38,9 @@ pub struct InstrumentedCopy {
     pub sources: Sources,
     /// The places in the source that allocate memory. The runtime's site number 1 is index 0 here.
     sites: Vec<AllocationSite>,
+    /// The file and line of a `new` that the copy cannot track, such as one inside a macro. If
+    /// there is one, the copy may miss a leak.
+    pub untracked_new: Option<(String, usize)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -55,7 +60,8 @@ pub enum LeakReport<'a> {
     Leaked {
         site: &'a AllocationSite,
         blocks: usize,
-        /// Whether the program ended by calling `exit`, which skips the destructors of local variables.
+        /// Whether the program ended by calling `exit`, which skips the destructors of local
+        /// variables.
         has_called_exit: bool,
     },
 }
@@ -65,6 +71,7 @@ impl InstrumentedCopy {
         let mut copy = Self {
             sources: sources.clone(),
             sites: Vec::new(),
+            untracked_new: sources.own_in_use(Family::C).find_map(untracked_new),
         };
         let own_functions = (sources.own_in_use(Family::C).flat_map(definitions))
             .filter(|one| one.kind == DefinitionKind::Function && one.owner.is_none());
@@ -178,6 +185,16 @@ impl InstrumentedCopy {
         }
         edits
     }
+}
+
+/// Returns the file and line of the first `new` in `source` that is not parsed as an expression.
+fn untracked_new(source: &Source) -> Option<(String, usize)> {
+    let expressions = source.root().find(&["new_expression"]);
+    let tracked = Vec::from_iter(expressions.map(Node::range));
+    let mut keywords = NEW.find_iter(source.code()).map(|found| found.start());
+    let offset = keywords.find(|offset| !tracked.iter().any(|range| range.contains(offset)))?;
+    let line = source.text()[..offset].matches('\n').count() + 1;
+    Some((source.path.clone(), line))
 }
 
 /// Returns the name of the function that `call` calls, without `std::` or template arguments.

@@ -133,6 +133,13 @@ impl LeakOutcome {
                 }
             }
         }
+        let doubt = doubt.or_else(|| {
+            let (file, line) = copy.untracked_new.as_ref()?;
+            Some(format!(
+                "the grader cannot track the `new` in {file}, line {line}, which may be inside a \
+                 macro"
+            ))
+        });
         Ok(doubt.map_or_else(|| Self::passed("all the memory is freed"), Self::Unchecked))
     }
 

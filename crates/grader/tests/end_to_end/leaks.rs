@@ -152,6 +152,10 @@ fn leaks_in_cpp_are_found_by_their_line() {
                 AsksAPerson,
             ),
             ("\nstd::fflush(stdout); std::_Exit(0);", AsksAPerson),
+            (
+                "\n#define FRESH new int\nint *p = FRESH; (void)p;",
+                AsksAPerson,
+            ),
         ],
     );
 }
@@ -182,8 +186,5 @@ fn a_leak_in_a_hidden_case_tells_nothing_of_that_case() {
     let alone = directory
         .run("check ./task class/leaks --case no-leaks")
         .expect_code(1);
-    assert_contains(
-        &alone.stdout,
-        "In the test case one, the program ended with 1 block",
-    );
+    assert_contains(&alone.stdout, "In the test case one, 1 block of memory");
 }
