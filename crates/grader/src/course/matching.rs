@@ -140,8 +140,8 @@ fn rotations(name: &str) -> Vec<String> {
 }
 
 /// Returns the usernames in folder names such as `cs2-tour-USERNAME`, which classroom tools give to
-/// cloned repositories. Returns `None` unless there are at least two names, and each is a shared
-/// prefix that ends in `-` followed by text with a letter in it.
+/// cloned repositories. Returns `None` unless there are at least two names, they all start with the
+/// same prefix ending in `-`, and the rest of each name contains a letter.
 pub fn usernames_of_clones<'a>(names: &[&'a str]) -> Option<Vec<&'a str>> {
     let [first, _, ..] = names else {
         return None;

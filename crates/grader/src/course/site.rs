@@ -19,8 +19,9 @@ pub trait CourseSite: Sync {
     /// Returns whether a file or folder at the top of a download has a name in this site's format.
     fn recognises_name(&self, name: &str, node: &TreeNode) -> bool;
 
-    /// Parses each name in `top` that is in this site's format, and returns the labels keyed by
-    /// name.
+    /// Parses the names of the files and folders at the top of a download, such as
+    /// `quillada_4101_90011_main.cpp`. For each name in this course site's format, returns a
+    /// `Label`, which says whose work it is and when it was handed in.
     fn labels(&self, top: &TreeFolder, policy: Option<&Policy>) -> BTreeMap<String, Label>;
 
     /// Returns the title of the assignment whose grades are in this column, or `None` if it is not

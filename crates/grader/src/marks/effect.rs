@@ -53,7 +53,10 @@ fn for_group_mark(
     name: &str,
 ) -> Option<String> {
     if let Some(given) = &adjustment.before_lateness {
-        return Some(format!("{} gives a mark for the whole work", given.place));
+        return Some(format!(
+            "{} gives a mark for the whole work, which replaces the marks for its parts",
+            given.place
+        ));
     }
     let group = graded.groups.iter().find(|group| group.name == name)?;
     if adjustment.edited.is_some() {

@@ -274,9 +274,9 @@ impl<'a> SlotDecisions<'a> {
         self.others.iter().copied().chain([self.latest])
     }
 
-    /// Returns a decision that stands in this slot and differs from the latest, or `None` if the
-    /// markers agree. Seen scores never conflict here, because `seen_scores.rs` compares each with
-    /// the current score.
+    /// Returns another marker's decision about the same thing that has not been replaced and
+    /// differs from the latest decision, or `None` if the markers agree. A record of the score that
+    /// a marker saw never counts as a conflict here, because `seen_scores.rs` checks those records.
     pub fn conflicting(&self) -> Option<AuthoredChange<'a>> {
         let latest = &self.latest.change.decision;
         let mut others = self.others.iter().copied();

@@ -55,7 +55,7 @@ pub fn check(code: &Code, side: i64) -> CheckOutcome {
         ),
         (None, None) => {
             return CheckOutcome::unmet(format!(
-                "the program has no fixed-size array of {side} by {side}"
+                "the program has no fixed-size array with {side} rows and {side} columns"
             ));
         }
     };

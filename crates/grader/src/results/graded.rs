@@ -151,8 +151,8 @@ pub struct ScoreStep {
 pub struct RubricMark {
     pub title: String,
     pub points: f64,
-    /// The title of the group whose mark the item changes, or `None` if it applies to the whole
-    /// work.
+    /// The title of the test group whose mark this rubric item changes, or `None` if it applies to
+    /// the whole work.
     pub group: Option<String>,
 }
 

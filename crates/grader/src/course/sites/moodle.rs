@@ -36,8 +36,9 @@ impl CourseSite for Moodle {
             new_gradebook_advice: Some(
                 "Moodle will skip every student who already has a grade, unless you tick the \
                  box on its import form that allows updating records modified more recently. If \
-                 students worked in teams, export the grading worksheet from Moodle and use \
-                 that as the gradebook, because a team's number is not a participant's number",
+                 students worked in teams, export the grading worksheet from Moodle and give it \
+                 to the grader as the gradebook, because the download does not have the ids of a \
+                 team's members",
             ),
             ..SiteQuirks::default()
         }

@@ -116,8 +116,9 @@ pub fn charge_once(trials: &[CaseRun], judged: &mut [JudgedCase], judge: &TourJu
 /// breaks ties can lead it to a dead end, and it may then print no board. Such answers pass only if
 /// they are rare, and every correct path that the program printed follows the rule.
 pub fn forgive_dead_ends(trials: &[CaseRun], judged: &mut [JudgedCase], answers: &JudgedReplies) {
-    /// The number of paths that must follow the rule for each dead end that is accepted. With ties
-    /// broken at random, about one walk in fifty on 8x8 gets stuck.
+    /// One answer that gets stuck is accepted for every this many answers that follow Warnsdorff's
+    /// rule. The allowance is generous: a correct program that breaks ties at random gets stuck on
+    /// 8x8 only about one time in fifty.
     const PATHS_FOR_EACH_DEAD_END: usize = 5;
     let (following, breaking) = answers.by_the_rule();
     if breaking > 0 || following < answers.false_denials() * PATHS_FOR_EACH_DEAD_END {

@@ -88,8 +88,9 @@ impl SolverHabits {
         })
     }
 
-    /// Builds the habits from the trial runs alone, assuming the input format of `evidence` and the
-    /// given numbering of squares.
+    /// Works out how the program reads input and words its answers, from the unscored trial runs
+    /// alone. It assumes the input format that `evidence` was gathered with, and the given
+    /// numbering of squares.
     fn assuming(
         evidence: &ProbeEvidence,
         convention: SolverConvention,

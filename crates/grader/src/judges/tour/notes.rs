@@ -39,8 +39,8 @@ pub fn for_student(
         notes.push(format!(
             "Your search did not finish in time on {goal}. You lose no points for this, because \
              even a correct search can need billions of steps on that board. \
-             {watched}To make the search faster, always try first the square from which the \
-             knight has the fewest moves."
+             {watched}To make the search faster, count the free squares that the knight could \
+             reach after each possible move, and try the move with the lowest count first."
         ));
     }
     let passed = public.iter().filter(|(_, result)| result.passed);

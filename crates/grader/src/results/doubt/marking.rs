@@ -25,8 +25,8 @@ super::table::doubt_entries! {
     MarkedOtherFiles { marker: String } => Marking,
         "The student's files changed after marking",
         format!(
-            "The student's files have changed since {marker} marked them. The marks for the old \
-             files still apply."
+            "The student's files have changed since {marker} marked them. The score still uses \
+             the marks for the old files, which may no longer be right."
         ),
         remedies::LOOK_AGAIN;
 

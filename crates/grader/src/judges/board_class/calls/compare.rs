@@ -88,7 +88,7 @@ fn describe_answer(answer: &str) -> &str {
         ACCEPTED => "accepted (true, or Ok)",
         REFUSED => "rejected (false, or Err)",
         NONE => "nothing (-1, or None)",
-        NEVER_SET => "a value that was never set",
+        NEVER_SET => "the value of a variable that was never initialised",
         other => other,
     }
 }

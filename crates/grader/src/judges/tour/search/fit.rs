@@ -23,7 +23,8 @@ use crate::transcript::is_knights_move;
 /// The score from [`agreement`] when the first marked square is the requested starting square.
 pub const EXACT_AGREEMENT: usize = 2;
 
-/// One choice of board and layout, with what the program's runs show under that choice.
+/// One guess at which of the program's variables is the board and how it is indexed, with the moves
+/// and mistakes that the recorded runs show if that guess is right.
 pub struct BoardFit {
     pub layout: ArrayLayout,
     pub source: MarkSource,

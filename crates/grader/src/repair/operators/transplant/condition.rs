@@ -156,8 +156,9 @@ fn counterparts(proposals: &Proposals, whole: Node) -> Vec<String> {
     all
 }
 
-/// Returns the tests that could be copied into the current function: its own boolean variables,
-/// calls of the program's boolean functions, and the conditions used in the same class.
+/// Returns the boolean expressions that a fix could add to the current function as a missing
+/// condition: its own boolean variables, calls of the program's boolean functions, and the
+/// conditions used in the same class.
 fn tests<'s>(proposals: &Proposals<'_, 's>) -> Vec<CodeFragment<'s>> {
     let (scopes, function) = (proposals.scopes, proposals.function);
     let mut fragments: Vec<CodeFragment> = Vec::new();
