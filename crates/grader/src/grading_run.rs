@@ -1,7 +1,8 @@
 //! Grades a whole class, and manages the output folder that receives the results. A *run* is one
-//! call of [`grade`]: it reads the inputs, examines each submission, saves a snapshot, and
+//! call of [`grade()`]: it reads the inputs, examines each submission, saves a snapshot, and
 //! publishes the results and the feedback. The marking page and `grader export` later work from the
-//! same folder. Nothing here prints: progress and warnings are sent to the caller's [`GradingListener`].
+//! same folder. Nothing here prints: progress and warnings are sent to the caller's
+//! [`GradingListener`].
 
 mod event;
 mod export;

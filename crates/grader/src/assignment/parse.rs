@@ -1,7 +1,7 @@
 //! Parses and validates `assignment.toml`, and builds an [`Assignment`]. serde first reads the file
 //! into the `Written...` types, which match the TOML as the instructor wrote it. The rules that
-//! involve several keys are then checked. Each error is a [`TomlMistake`] that points to a place in the
-//! file.
+//! involve several keys are then checked. Each error is a [`TomlMistake`] that points to a place in
+//! the file.
 
 use std::collections::BTreeMap;
 

@@ -12,8 +12,8 @@ use crate::requirements::{Check, Queries, Requirement};
 use crate::source::{Grammar, words};
 use crate::text::is_one_word;
 
-/// A requirement, and whether a submission that does not meet it needs review (`needs_review_if_unmet`). Any points
-/// for the requirement are in a [`Group`] of the same name.
+/// A requirement, and whether a submission that does not meet it needs review
+/// (`needs_review_if_unmet`). Any points for the requirement are in a [`Group`] of the same name.
 #[derive(Clone, Debug)]
 pub struct AssignmentRequirement {
     pub requirement: Requirement,

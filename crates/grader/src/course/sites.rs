@@ -36,8 +36,8 @@ pub fn of(site: CoursePlatform) -> Option<&'static dyn CourseSite> {
     SITES.into_iter().find(|known| known.site() == site)
 }
 
-/// Returns the site whose format matches the most names in `top`. Returns `CoursePlatform::Folder` if no site
-/// matches at least a third of the names.
+/// Returns the site whose format matches the most names in `top`. Returns `CoursePlatform::Folder`
+/// if no site matches at least a third of the names.
 pub(super) fn recognise(top: &TreeFolder) -> CoursePlatform {
     if gradescope::is_export(top) {
         return CoursePlatform::Gradescope;

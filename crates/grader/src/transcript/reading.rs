@@ -1,6 +1,6 @@
-//! Defines `OutputReading`, the result of parsing one output of a program. It has the board that seems
-//! to be the answer, the messages around that board, and a few facts about the board's format. The
-//! judges use those facts for notes to the student.
+//! Defines `OutputReading`, the result of parsing one output of a program. It has the board that
+//! seems to be the answer, the messages around that board, and a few facts about the board's
+//! format. The judges use those facts for notes to the student.
 
 use super::board::Board;
 use super::remark::Remark;

@@ -139,8 +139,8 @@ fn describe_failure(
     format!("{did}, {wanted}: {}", describe_position(failure, line))
 }
 
-/// Describes the elements that a call changed, in words that follow "sets", such as "m_board[1][2]
-/// to 3".
+/// Describes the elements that a call changed, in words that follow "sets", such as
+/// "`m_board[1][2]` to 3".
 fn describe_writes(cells: &[BoardElement]) -> String {
     let [cell, others @ ..] = cells else {
         return "nothing".into();
