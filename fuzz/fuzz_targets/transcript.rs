@@ -1,7 +1,7 @@
 //! Any output is read and judged without a panic, and nothing passes where no tour exists.
 #![no_main]
 
-use grader::judges::tour::{Facing, Puzzle, Question, verify};
+use grader::judges::tour::{Facing, Puzzle, TourQuestion, verify};
 use grader::report;
 use grader::results::Verdict;
 use grader::transcript::read;
@@ -24,9 +24,9 @@ libfuzzer_sys::fuzz_target!(|output: &[u8]| {
                 mirrored: false,
             },
         ] {
-            let question = Question {
+            let question = TourQuestion {
                 facing,
-                ..Question::new(puzzle)
+                ..TourQuestion::new(puzzle)
             };
             let Some(finding) = verify(output, &question) else {
                 continue;

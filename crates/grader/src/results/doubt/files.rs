@@ -1,7 +1,7 @@
 //! The reasons for review that are about which files make up the student's program. The grader
-//! raises these doubts when a file is missing or unusable, or when it has to choose between files.
-//! If the chosen files earn full marks, `marks/finality.rs` drops the doubts, because no other
-//! choice could earn more.
+//! raises these doubts when a file is missing, unusable or suspect, or when it has to choose
+//! between files. If the chosen files earn full marks, `marks/finality.rs` drops the doubts,
+//! because no other choice could earn more.
 
 super::table::doubt_entries! {
     FileOnlyInEarlierAttempt { file: String } => Files,
