@@ -214,9 +214,8 @@ fn a_stored_seed_draws_the_stored_cases() {
     assert_eq!(drawn, stored);
 }
 
-/// Asserts that `new` has everything that `old` has. The sentences under `review`, `to_settle` and
-/// `reason` are not compared word for word, because the grader writes them again from stored
-/// values.
+/// Asserts that `new` has everything that `old` has. The sentences under `review` and `to_settle`
+/// are not compared word for word, because the grader writes them again from each doubt's fields.
 #[track_caller]
 fn assert_keeps(old: &Value, new: &Value) {
     match (old, new) {
@@ -228,7 +227,7 @@ fn assert_keeps(old: &Value, new: &Value) {
                         value.as_array().map(Vec::len),
                         kept.as_array().map(Vec::len)
                     ),
-                    "to_settle" | "reason" => {
+                    "to_settle" => {
                         assert!(kept.as_str().is_some_and(|words| !words.is_empty()))
                     }
                     _ => assert_keeps(value, kept),
@@ -281,11 +280,23 @@ fn marks_from_the_browser_open_whole_and_outlast_a_regrade() {
         &before,
         &serde_json::to_value(Results::open(&out).unwrap()).unwrap(),
     );
+    // Marking again writes the reason for each change to a score in this release's words.
+    let reworded = before
+        .to_string()
+        .replace(
+            "With a marker's edit to double.py, it earns 90",
+            "After a marker edited double.py, your program earns 90",
+        )
+        .replace(
+            "For needing that edit",
+            "Points taken off because the marker had to edit your code",
+        );
+    let expected: Value = serde_json::from_str(&reworded).unwrap();
     let assert_marks_are_kept = |after: Value| {
         for at in 0..5 {
             for key in ["score", "needs_review", "steps", "rubric", "line_comments"] {
                 assert_keeps(
-                    &before["submissions"][at][key],
+                    &expected["submissions"][at][key],
                     &after["submissions"][at][key],
                 );
             }
