@@ -11,7 +11,7 @@ use std::collections::HashSet;
 
 use crate::build::Sources;
 use crate::source::{
-    DefinitionKind, Family, Node, Source, TextEdit, after_first_includes, definitions,
+    DefinitionKind, Family, Node, Source, TextEdit, after_first_includes, definitions, line_at,
 };
 use crate::text::pattern;
 
@@ -131,7 +131,7 @@ impl InstrumentedCopy {
         let start = text[..offset].rfind('\n').map_or(0, |end| end + 1);
         self.sites.push(AllocationSite {
             file: source.path.clone(),
-            line: text[..start].matches('\n').count() + 1,
+            line: line_at(text, offset),
             code: text[start..]
                 .lines()
                 .next()
@@ -193,8 +193,7 @@ fn untracked_new(source: &Source) -> Option<(String, usize)> {
     let tracked = Vec::from_iter(expressions.map(Node::range));
     let mut keywords = NEW.find_iter(source.code()).map(|found| found.start());
     let offset = keywords.find(|offset| !tracked.iter().any(|range| range.contains(offset)))?;
-    let line = source.text()[..offset].matches('\n').count() + 1;
-    Some((source.path.clone(), line))
+    Some((source.path.clone(), line_at(source.text(), offset)))
 }
 
 /// Returns the name of the function that `call` calls, without `std::` or template arguments.

@@ -20,7 +20,7 @@ pub use call_index::{CallIndex, FunctionCall, cycles};
 pub use constants::Constants;
 pub use definitions::{Definition, DefinitionKind, definitions};
 pub use family::{Family, is_header, is_manifest, is_standard_header};
-pub use file::{GRADER_FOLDER, Source, TextEdit, blanked, words};
+pub use file::{GRADER_FOLDER, Source, TextEdit, blanked, line_at, words};
 pub use grammar::{Grammar, MOST_BYTES};
 pub use mains::{CMain, c_mains, has_main, rust_mains};
 pub use mentions::{Mention, Receiver, is_declared};

@@ -61,7 +61,7 @@ impl CandidateEdit {
     pub fn line_in(&self, text: &str) -> usize {
         let (first, _) = &self.changes[0];
         let start = first.end - text[first.clone()].trim_start().len();
-        text[..start].matches('\n').count() + 1
+        source::line_at(text, start)
     }
 }
 

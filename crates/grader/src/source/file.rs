@@ -151,6 +151,11 @@ pub fn blanked(text: &str) -> String {
         .collect()
 }
 
+/// Returns the number of the line of `text` that contains the byte at `offset`, counted from 1.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    text[..offset].matches('\n').count() + 1
+}
+
 /// Splits code into its names, keywords and numbers.
 pub fn words(code: &str) -> impl Iterator<Item = &str> {
     code.split(|c: char| !c.is_alphanumeric() && c != '_')
