@@ -56,8 +56,9 @@ pub fn is_worth_looking(examiner: &Examiner, examination: &Examination) -> bool 
         // would charge the student for a mistake that they did not make.
         && examination.main_bug() != Some(Bug::NeedsNewerTool)
         && examination.failures().any(|failure| {
-            let mut cases = examiner.cases.iter();
-            cases.any(|case| case.matches_result(failure) && assignment.judge.effort_of(case).is_some())
+            examiner.cases.iter().any(|case| {
+case.matches_result(failure) && assignment.judge.effort_of(case).is_some()
+})
         })
 }
 

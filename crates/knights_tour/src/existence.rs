@@ -123,8 +123,7 @@ impl NoTour {
             Reason::TwoWide => write!(
                 f,
                 "on a board 2 squares wide every move goes 2 squares along the board, so the \
-                 knight \
-                 never reaches the squares in between"
+                 knight never reaches the squares in between"
             ),
             Reason::UnreachableCentre => {
                 write!(f, "no knight's move leads to or from the centre square")

@@ -94,7 +94,8 @@ pub struct Build {
     pub messages_on_failure: String,
     /// All of the compiler's errors and warnings, parsed.
     pub diagnostics: Diagnostics,
-    /// Whether compiling failed because the code needs a newer compiler or interpreter.
+    /// Whether the student's code failed to compile because it uses a language feature that the
+    /// installed compiler or interpreter is too old for.
     pub needs_newer_tool: bool,
     /// The compiled program, or a one-line reason why the code did not compile.
     pub program: Result<Program, String>,

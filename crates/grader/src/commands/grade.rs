@@ -108,10 +108,9 @@ fn next_step(outcome: &grading_run::GradingOutcome, out: &Path) -> String {
         .map(|path| grading_run::adjustments_flag(path) + " ")
         .collect();
     format!(
-        "To review {} in the browser: grader review {}\n\
-         Or copy {template} to a file of your own outside the results folder, write yes under \
-         `reviewed` for each \
-         score that you accept, and grade again with {in_use}--adjustments NEW_FILE\n",
+        "To review {} in the browser: grader review {}\nOr copy {template} to a file of your own \
+         outside the results folder, write yes under `reviewed` for each score that you accept, \
+         and grade again with {in_use}--adjustments NEW_FILE\n",
         counted(waiting, "submission"),
         shell_word(&out.to_string_lossy())
     )

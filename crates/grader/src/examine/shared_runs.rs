@@ -43,9 +43,12 @@ impl SharedRuns {
         });
     }
 
-    /// Returns the run with this input and these limits, or `None` if it cannot be made in a shared
-    /// JVM. `start` is called to run the JVM. Its input has the lines of all the test cases, and
-    /// one argument for each test case that gives its number of lines.
+    /// Returns the result of running the student's Java program on `input`, or `None` if that test
+    /// case needs a JVM of its own.
+    ///
+    /// If the test case has not run yet, this calls `start` to run it and the following test cases
+    /// in one JVM. `start` receives the input lines of all those test cases, and a command-line
+    /// argument for each test case that says how many of the lines belong to it.
     pub fn take(
         &mut self,
         input: &Input,

@@ -33,8 +33,8 @@ const ENDING: &str = ".jsonl";
 const START_OF_A_LINE: &str = "{\"format\":";
 const MOST_MEGABYTES: u64 = 256;
 
-/// The format number of the lines that this release writes. A line with a higher number is
-/// rejected.
+/// The version of the file format in which this release saves marking actions. Each line of a file
+/// in `marks/` states its version, and a line with a higher version than this is rejected.
 const FORMAT: u32 = 2;
 
 /// One line of a file of marks: an action, and the number of its format.

@@ -123,7 +123,8 @@ pub struct Drawing {
     /// Whether the handout numbers rows and columns from 1 instead of 0.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub counts_from_one: bool,
-    /// Whether the handout calls the columns a, b, c and so on.
+    /// Whether the drawn board's columns are labelled a, b, c and so on, as in the handout, and not
+    /// with numbers.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub lettered: bool,
 }

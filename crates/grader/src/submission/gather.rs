@@ -189,7 +189,9 @@ impl<'a> FileCollector<'a> {
             ));
         }
         if self.bad_archives.len() >= DEEPEST_ARCHIVE {
-            return Err("was not opened, because several other archives in the submission had already failed to open".into());
+            let reason = "was not opened, because several other archives in the submission had \
+                          already failed to open";
+            return Err(reason.into());
         }
         let inside = archive::list(file, &archive::STUDENT)?;
         self.unpacked.add_all(&inside);

@@ -18,8 +18,8 @@ fn grader_in(folder: &Path, words: &str) -> Outcome {
     run(grader().current_dir(folder).args(words.split(' ')))
 }
 
-/// Returns a folder with the assignment `leap-year` in `course`, and a student's folder for it in
-/// `work`.
+/// Returns a temporary folder with two subfolders. `course` is the instructor's copy of the
+/// assignment `leap-year`, and `work` is a student's folder that `grader init` made from that copy.
 fn leap_year() -> TempDir {
     let home = TempDir::new().unwrap();
     copy_folder(

@@ -21,7 +21,8 @@ pub struct AuthorRow<'a> {
     pub row: Result<usize, &'static str>,
 }
 
-pub const AMBIGUOUS: &str = "two submissions or two students have this name or id, so the grader does not know which grade belongs here. Enter this grade by hand";
+pub const AMBIGUOUS: &str = "two submissions or two students have this name or id, so the grader \
+    does not know which grade belongs here. Enter this grade by hand";
 
 impl fmt::Display for Author<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -94,7 +94,8 @@ pub struct BrightspaceName<'a> {
     pub person: String,
     /// The institution's id for the student, which some courses put before the name.
     pub student_id: Option<&'a str>,
-    /// The text that identifies the student, from which the submission's id is made.
+    /// The part of the file or folder name that names the student, such as `Ada Quill`. The
+    /// submission's id starts with this text.
     known_as: String,
     pub attempt: AttemptTime,
     pub holds: LabelContents,

@@ -100,7 +100,10 @@ fn by_prompt(play: &PlayedGame, asked_at: &[usize], habits: &GameHabits) -> Afte
 /// board or a message that is repeated for each spare entry, before any new game starts.
 fn by_repeats(play: &PlayedGame, shown: &[ShownItem], habits: &GameHabits) -> AfterLastMove {
     let squares = play.path.len();
-    let shows = |one: &ShownItem, visited| matches!(one, ShownItem::Grid(cells) if play.shows(cells, visited));
+    let shows = |one: &ShownItem, visited| match one {
+        ShownItem::Grid(cells) => play.shows(cells, visited),
+        ShownItem::Words(_) => false,
+    };
     let before_the_end = shown.iter().rposition(|one| shows(one, squares - 1));
     let place = before_the_end.or_else(|| shown.iter().position(|one| shows(one, squares)));
     let after = shown.get(place.unwrap_or(0)..).unwrap_or_default();

@@ -27,7 +27,7 @@ macro_rules! doubt_table {
     ([$next:ident $($others:ident)*] { $($collected:tt)* } { $($new:tt)* }) => {
         $next::entries!([$($others)*] { $($collected)* $($new)* });
     };
-    // No modules are left.
+    // Every topic's module has supplied its entries, so define `Doubt` from all of them.
     ([] { $($collected:tt)* } { $($new:tt)* }) => {
         doubt_table!(@define $($collected)* $($new)*);
     };

@@ -71,10 +71,9 @@ pub fn rules(
     private: &[PathBuf],
 ) -> Result<RulesetCreated, SandboxError> {
     let mut rules = empty_rules().map_err(|_| {
-        let reason = "this Linux has no Landlock, or too old a one, so students' programs could read \
-             and change your files. The sandbox needs Linux 5.19 or later with Landlock turned \
-             on, and \
-             it does not work under gVisor";
+        let reason = "this Linux has no Landlock, or too old a one, so students' programs could \
+             read and change your files. The sandbox needs Linux 5.19 or later with Landlock \
+             turned on, and it does not work under gVisor";
         SandboxError(reason.into())
     })?;
     let readable = readable(job, &hidden(private));

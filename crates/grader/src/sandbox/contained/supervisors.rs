@@ -27,9 +27,8 @@ const START_UP_CHECKS: [(&str, &str); 2] = [
     (
         ": > made && chmod 700 made && [ -x made ] || exit 1",
         "a compiler in the sandbox cannot create a program on this machine. Either reading a \
-         child's memory is \
-         forbidden (set kernel.yama.ptrace_scope to 1), or the temporary folder is mounted noexec \
-         (set TMPDIR to another)",
+         child's memory is forbidden (set kernel.yama.ptrace_scope to 1), or the temporary folder \
+         is mounted noexec (set TMPDIR to another)",
     ),
 ];
 

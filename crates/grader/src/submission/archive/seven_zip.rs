@@ -54,8 +54,7 @@ fn problem(cause: Error) -> String {
         | Error::Unsupported(_)
         | Error::MaxMemLimited { .. } => {
             "is a 7z archive that has a password or an unusual kind of compression; unpack it, or \
-             make a zip \
-             file instead"
+             make a zip file instead"
                 .into()
         }
         _ => damaged(io::ErrorKind::InvalidData),

@@ -82,8 +82,9 @@ impl Follower<'_> {
         }
     }
 
-    /// Returns whether the first mark of a run is meant as the starting square (even if it is on
-    /// the wrong square), and not as the first move.
+    /// Decides what the student's program meant by the first square that it marked as visited.
+    /// Returns `true` if it meant the starting square, even a wrong one, and `false` if it meant
+    /// the knight's first move.
     fn is_the_start(&self, square: Point, number: Option<i64>) -> bool {
         if self.candidate.source == MarkSource::List && number != Some(1) && !self.path.is_empty() {
             return false;
